@@ -1,0 +1,161 @@
+"""The counters of a fight, as the board's cards and the foot of each post give them."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from msgspec import Struct
+
+from refdesk.errors import FormulaError
+from refdesk.fight.engine import Played
+from refdesk.fight.referee import describe
+from refdesk.fight.state import State
+from refdesk.formula.numbers import Number, show_number
+from refdesk.formula.template import plain
+from refdesk.formula.values import Ref, in_sentence, show
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Showing
+from refdesk.rules.review import Review, judge_all
+from refdesk.rules.scene import Fighter
+from refdesk.rules.steps import Exit
+
+_EXITS = {Exit.FELL: "Out", Exit.SURRENDERED: "Surrendered", Exit.FLED: "Gone"}
+
+
+class Bar(Struct, frozen=True):
+    id: str
+    label: str
+    value: Number
+    most: Number
+
+    def __str__(self) -> str:
+        return f"{show_number(self.value)}/{show_number(self.most)} {in_sentence(self.label)}"
+
+
+class Card(Struct, frozen=True):
+    seat: int
+    name: str
+    line: str
+    bars: tuple[Bar, ...]
+    counters: tuple[str, ...]
+    statuses: tuple[str, ...]
+    waiting: tuple[str, ...]
+    """Attacks that wait for this fighter's answer."""
+    standing: str
+    """`Out`, `Winner` and the like. Empty while they fight on."""
+
+
+class Track(Struct, frozen=True):
+    """A value of the whole fight or of one pair, with its scale if it has one."""
+
+    id: str
+    label: str
+    value: str
+    scale: tuple[str, ...]
+    between: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.value}"
+
+
+def cards(state: State) -> list[Card]:
+    return [_card(state, fighter) for fighter in state.fighters]
+
+
+def _card(state: State, fighter: Fighter) -> Card:
+    rules, me = state.rules, fighter.ref
+    is_live = fighter.out is None and not state.over
+    bars = [
+        _bar(state, me, pool) for pool in rules.pools_of(FIGHTER) if pool.showing is Showing.BAR
+    ]
+    badges = [v.title for v in judge_all(rules.display.badges, state.env(me)) if v.holds]
+    won = state.ending is not None and fighter.seat in state.ending.winners
+    return Card(
+        fighter.seat,
+        fighter.name,
+        Review(state, me).fill(rules.display.card),
+        tuple(bar for bar in bars if bar),
+        (*_counters(state, fighter), *badges) if is_live else (),
+        tuple(describe(rules, status) for status in fighter.statuses) if is_live else (),
+        tuple(
+            plain(w.question.prompt)
+            for w in state.waiting
+            if w.question.seat == me.seat and is_live
+        ),
+        _EXITS[fighter.out] if fighter.out and not won else "Winner" if won else "",
+    )
+
+
+def _bar(state: State, me: Ref, pool: Pool) -> Bar | None:
+    value = state.pools[me, pool.id]
+    if not isinstance(value, Number) or not _is_shown(state, me, pool):
+        return None
+    return Bar(pool.id, pool.label, value, state.ceiling(me, pool) or 0)
+
+
+def _is_shown(state: State, owner: Ref, pool: Pool) -> bool:
+    try:
+        return pool.shown_when is None or pool.shown_when.work(state.env(owner)).holds
+    except FormulaError:
+        return True
+
+
+def _counters(state: State, fighter: Fighter) -> Iterator[str]:
+    for pool in state.rules.pools:
+        if pool.showing is not Showing.CHIP or pool.owner in (FIGHT, PAIR):
+            continue
+        for owner in [fighter.ref] if pool.owner == FIGHTER else fighter.items(pool.owner):
+            value = state.pools[owner, pool.id]
+            if value is False or not _is_shown(state, owner, pool):
+                continue
+            label = (
+                pool.label if owner == fighter.ref else f"{owner.name} {in_sentence(pool.label)}"
+            )
+            if not isinstance(value, Number):
+                yield f"{label}: {show(value, pool.type)}"
+            elif value is True:
+                yield label
+            else:
+                most = f" of {show(state.ceiling(owner, pool), pool.type)}" if pool.most else ""
+                yield f"{label} {show(value, pool.type)}{most}"
+
+
+def tracks(state: State) -> list[Track]:
+    found = []
+    for pool in state.rules.pools:
+        if pool.owner not in (FIGHT, PAIR) or pool.showing is Showing.NEVER:
+            continue
+        for owner in state.owners(pool):
+            two = [state.fighters[s] for s in (owner.seat, int(owner.name))] if owner.name else []
+            is_crowd = bool(two) and len(state.fighters) > 2
+            if is_crowd and (two[0].side == two[1].side or any(fighter.out for fighter in two)):
+                continue
+            if _is_shown(state, owner, pool):
+                names = tuple(fighter.name for fighter in two)
+                label = f"{pool.label}, {' to '.join(names)}" if is_crowd else pool.label
+                value = show(state.pools[owner, pool.id], pool.type)
+                found.append(Track(pool.id, label, value, (*pool.type.options.values(),), names))
+    return found
+
+
+class Course(Struct, frozen=True):
+    """How each fighter's first pool stood at the start, and then after each round."""
+
+    label: str
+    series: tuple[tuple[str, tuple[Number | None, ...]], ...]
+    """A name and its values. Those before a late joiner came in are None."""
+
+
+def course(log: Sequence[Played]) -> Course | None:
+    last = log[-1].state
+    vital = last.rules.vital
+    if vital is None or not last.round:
+        return None
+    # An entry's changes belong to the round in which it was made, though it may begin the next.
+    ends = {0: log[0].state}
+    for before, played in pairwise(log):
+        if not played.state.settled:
+            ends[before.state.round] = played.state
+    series = []
+    for fighter in last.fighters:
+        values = (state.pools.get((fighter.ref, vital.id)) for state in ends.values())
+        series.append((fighter.name, tuple(v if isinstance(v, Number) else None for v in values)))
+    return Course(vital.label, tuple(series))

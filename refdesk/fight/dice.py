@@ -1,0 +1,17 @@
+"""Rolls the dice that a fight is asking for. The engine itself never rolls."""
+
+from random import Random, SystemRandom
+
+from refdesk.fight.entries import Roll
+from refdesk.fight.events import Dice
+from refdesk.fight.questions import Question
+
+
+def roll(dice: Dice, random: Random | None = None) -> Roll:
+    random = random or SystemRandom()
+    faces = tuple(random.randint(1, dice.sides) for _ in range(dice.count))
+    return Roll(dice.who.seat, faces, entered=False)
+
+
+def roll_all(question: Question, random: Random | None = None) -> list[Roll]:
+    return [roll(dice, random) for dice in question.dice.values()]

@@ -1,0 +1,193 @@
+"""Events: what happened when an entry was played. The log, the pane and posts are made of these."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.formula.numbers import Number, magnitude, show_number, show_signed
+from refdesk.formula.template import Text
+from refdesk.formula.terms import Negative, Worked
+from refdesk.formula.values import Ref, Type, Value, in_sentence, possessive, show
+from refdesk.formula.working import Line, Role, explain
+
+
+class Tone(Enum):
+    STORY = "story"
+    WARNING = "warning"
+    REFEREE = "referee"
+    NARRATION = "narration"
+    PRIVATE = "private"
+    HINT = "hint"
+    """Shown beside a choice before it is made, and nowhere else."""
+
+
+class Purpose(Enum):
+    ACTION = "action"
+    UPKEEP = "upkeep"
+    DECLARING = "declaring"
+    REFEREE = "referee"
+    AWARD = "award"
+
+
+class RoundBegan(Struct, frozen=True):
+    number: int
+
+
+class Opened(Struct, frozen=True):
+    """The events that follow belong to a new exchange."""
+
+    purpose: Purpose
+
+
+class Said(Struct, frozen=True):
+    text: Text
+    tone: Tone = Tone.STORY
+
+
+class Shown(Struct, frozen=True):
+    title: str
+    worked: Worked
+    is_check: bool = False
+    """A requirement, which a brief working leaves out."""
+    if_ruled: bool = False
+    """Worth a line only if a ruling had a part in it."""
+
+    def lines(self) -> list[Line]:
+        lines = explain(self.title, self.worked)
+        return lines if lines[-1].rulings or not self.if_ruled else []
+
+
+class Dice(Struct, frozen=True):
+    """Dice that a fighter is asked for."""
+
+    who: Ref
+    title: str
+    count: int
+    sides: int
+    plus: Worked | None = None
+    needs_faces: bool = False
+
+    @property
+    def bonus(self) -> Number:
+        return self.plus.number if self.plus else 0
+
+    def __str__(self) -> str:
+        bonus = show_signed(self.bonus) if self.bonus else ""
+        return f"{self.count if self.count != 1 else ''}d{self.sides}{bonus}"
+
+
+class Rolled(Struct, frozen=True):
+    dice: Dice
+    faces: tuple[int, ...]
+    total: Number
+    """With the bonus."""
+    entered: bool
+
+    def lines(self) -> list[Line]:
+        dice = self.dice
+        bonus = explain("Bonus to the roll", dice.plus) if dice.plus else []
+        sum_ = " + ".join(map(str, self.faces)) or show_number(self.total - dice.bonus)
+        if dice.bonus:
+            sum_ += f" {'+' if dice.bonus > 0 else '−'} {show_number(magnitude(dice.bonus))}"
+        total = show_number(self.total)
+        source = f"{dice.who.name}'s {dice}, {'entered' if self.entered else 'rolled here'}"
+        roll = Line(dice.title, source, "" if sum_ == total else sum_, total, Role.ROLL)
+        return [*bonus, roll] if bonus and (bonus[-1].figures or bonus[-1].notes) else [roll]
+
+
+class Changed(Struct, frozen=True):
+    owner: Ref
+    owner_name: str
+    """Empty for a value of the whole fight."""
+    key: str
+    label: str
+    type: Type
+    before: Value
+    after: Value
+    cause: Worked | None = None
+    """The amount added or, with `is_set`, the value given."""
+    is_set: bool = False
+    is_cost: bool = False
+    is_headline: bool = False
+    """It belongs in the log's summary, as well as in the working."""
+    quiet: bool = False
+
+    @property
+    def title(self) -> str:
+        if not self.owner_name:
+            return self.label
+        return f"{possessive(self.owner_name)} {in_sentence(self.label)}"
+
+    @property
+    def difference(self) -> Number | None:
+        if isinstance(self.before, bool) or not isinstance(self.before, Number):
+            return None
+        return self.after - self.before if isinstance(self.after, Number) else None
+
+    def lines(self) -> list[Line]:
+        if self.quiet:
+            return []
+        before, after = show(self.before, self.type), show(self.after, self.type)
+        cause = self.cause
+        if cause is None or self.is_set or not isinstance(self.before, Number):
+            line = Line(self.title, "", before, after, Role.SETTING)
+            return _led_up_to(
+                line, f"New {in_sentence(self.label)}", cause if self.is_set else None
+            )
+        size = cause.parts[0] if isinstance(cause.term, Negative) else cause
+        lost = cause.number < 0 or (size is not cause and cause.number == 0)
+        sum_ = f"{before} {'−' if lost else '+'} {show(magnitude(cause.number), self.type)}"
+        if (unbounded := self.before + cause.number) == self.after:
+            line = Line(self.title, "", sum_, after, Role.CHANGE)
+        else:
+            limit = "stops at 0" if lost else "stops at its maximum"
+            line = Line(
+                self.title, limit, f"{sum_} = {show(unbounded, self.type)}", after, Role.SETTING
+            )
+        verb = "spent" if self.is_cost else "lost" if lost else "gained"
+        return _led_up_to(line, f"{self.label} {verb}", size)
+
+
+def _led_up_to(line: Line, title: str, amount: Worked | None) -> list[Line]:
+    """`line` after the working of its amount. An amount with no sum in it only lends its notes."""
+    lines = explain(title, amount) if amount else []
+    if len(lines) == 1 and not lines[0].figures:
+        return [
+            replace(
+                lines[0],
+                title=line.title,
+                words=line.words,
+                figures=line.figures,
+                result=line.result,
+                role=line.role,
+            )
+        ]
+    return [*lines, line]
+
+
+class Declared(Struct, frozen=True):
+    """A secret choice. Its `events` are not to be shown before the next `Revealed`."""
+
+    who: Ref
+    events: "tuple[Event, ...]"
+
+
+class Revealed(Struct, frozen=True):
+    order: tuple[int, ...]
+
+
+Event: TypeAlias = RoundBegan | Opened | Said | Shown | Rolled | Changed | Declared | Revealed
+
+
+def working(events: Iterable[Event], *, checks: bool = True) -> list[Line]:
+    """The working of these events. Secrets are left out."""
+    return [
+        line
+        for event in events
+        if isinstance(event, Rolled | Changed)
+        or (isinstance(event, Shown) and (checks or not event.is_check))
+        for line in event.lines()
+    ]

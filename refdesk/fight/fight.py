@@ -1,0 +1,117 @@
+"""A fight: its rules, its setup, and its log with what came of each entry. It never changes;
+entering, undoing and amending each give a new one."""
+
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from refdesk.errors import Refused
+from refdesk.fight.engine import Played, apply, start
+from refdesk.fight.entries import Entrant, Entry, Join, Plain, Setup
+from refdesk.fight.events import Changed
+from refdesk.fight.questions import Question, listed, question
+from refdesk.fight.state import State
+from refdesk.formula.numbers import Number, write_number
+from refdesk.formula.values import Ref, Value
+from refdesk.rules.model import Ruleset
+
+
+class Fight(Struct, frozen=True, eq=False):
+    rules: Ruleset
+    setup: Setup
+    log: tuple[Played, ...]
+    """Item 0 is the start, so an entry's number is its index."""
+
+    @classmethod
+    def begin(cls, rules: Ruleset, setup: Setup) -> "Fight":
+        return cls(rules, setup, (start(rules, setup),))
+
+    @property
+    def state(self) -> State:
+        return self.log[-1].state
+
+    @property
+    def question(self) -> Question:
+        return question(self.state)
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [played.entry for played in self.log if played.entry is not None]
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        """By seat, with those who joined late."""
+        return [*self.setup.entrants, *(e.entrant for e in self.entries if isinstance(e, Join))]
+
+    @property
+    def title(self) -> str:
+        sides: dict[str, list[str]] = {}
+        for fighter in self.state.fighters:
+            sides.setdefault(fighter.side, []).append(fighter.name)
+        return " v ".join(listed(names) for names in sides.values())
+
+    @property
+    def outcome(self) -> str:
+        """How it ended, or nothing while it goes on."""
+        state = self.state
+        if state.ending is None:
+            return ""
+        if winners := [state.fighters[seat].name for seat in state.ending.winners]:
+            return f"{listed(winners)} {'win' if len(winners) > 1 else 'wins'}"
+        if state.ending.abandoned:
+            return "Abandoned"
+        return "No winner" if state.ending.undecided else "A draw"
+
+    def enter(self, *entries: Entry) -> "Fight":
+        """The fight with all these entries made. Raises `Refused` for the first that can't be."""
+        log = [*self.log]
+        for entry in entries:
+            log.append(apply(log[-1].state, entry))
+        return Fight(self.rules, self.setup, tuple(log))
+
+    def until(self, number: int) -> "Fight":
+        """The fight as it stood after entry `number`."""
+        return Fight(self.rules, self.setup, self.log[: number + 1])
+
+    def replay(self, entries: Iterable[Entry]) -> "tuple[Fight, list[Misfit]]":
+        """Make those of the entries that fit, and list the others."""
+        log, misfits = [*self.log], []
+        for place, entry in enumerate(entries):
+            try:
+                log.append(apply(log[-1].state, entry))
+            except Refused as refusal:
+                misfits.append(Misfit(place, entry, str(refusal)))
+        return Fight(self.rules, self.setup, tuple(log)), misfits
+
+
+class Misfit(Struct, frozen=True):
+    place: int
+    """Among the entries that were replayed, from 0."""
+    entry: Entry
+    reason: str
+
+
+def results(played: Played) -> Sequence[Plain]:
+    """What an entry changed, as data. It is stored with the entry, so that a replay can be checked.
+
+    It holds no wording, which a later version may improve.
+    """
+    state = played.state
+    found: list[Plain] = [
+        [event.owner.seat, event.owner.name, event.key, _plain(event.before), _plain(event.after)]
+        for event in played.events
+        if isinstance(event, Changed) and event.before != event.after
+    ]
+    if state.ending is not None:
+        found.append({"winners": list(state.ending.winners)})
+    return found
+
+
+def _plain(value: Value) -> Plain:
+    if isinstance(value, bool | str | None):
+        return value
+    if isinstance(value, Number):
+        return value if isinstance(value, int) else write_number(value)
+    if isinstance(value, tuple):
+        return [_plain(each) for each in value]
+    return value.name if isinstance(value, Ref) else None

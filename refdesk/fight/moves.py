@@ -1,0 +1,115 @@
+"""The players' entries: actions, answers, declarations and dice."""
+
+from msgspec.structs import replace
+
+from refdesk.errors import Refused, did_you_mean
+from refdesk.fight import state as t
+from refdesk.fight.actions import pay_and_announce, read_inputs, title_of, vet, work_lets
+from refdesk.fight.entries import Act, Roll
+from refdesk.fight.events import Declared, Dice, Opened, Purpose, Rolled, Said, Tone
+from refdesk.fight.questions import Asking, Question, question
+from refdesk.fight.run import Run
+from refdesk.fight.steps import take_roll
+from refdesk.formula.numbers import show_number
+from refdesk.formula.template import sentence
+from refdesk.formula.terms import Env
+from refdesk.formula.values import in_sentence, label_for
+from refdesk.rules.scene import Fighter
+from refdesk.rules.steps import Action, Moment
+
+
+def names_for(state: t.State, action: Action, fighter: Fighter) -> t.Names:
+    """What an action can see before its inputs. An answer also sees the action that asked."""
+    if state.rules.actions.get(action.id) is action:
+        return {"self": fighter.ref, "actor": fighter.ref}
+    return {**state.names, "self": fighter.ref}
+
+
+def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
+    """With `at_once`, a declaration is carried out now, for a preview of what it would do."""
+    state, fighter, asked = run.state, run.fighter(entry.who), question(run.state)
+    action = _find(state, asked, fighter, entry.action)
+    names = names_for(state, action, fighter)
+    inputs = read_inputs(run, action.inputs, entry.inputs, names, action.label)
+    names, vetting = work_lets(run, action, {**names, **inputs.values})
+    vetting += vet(run, action, names, inputs.objections, entry.force)
+    if entry.autopilot:
+        vetting.append(Said(sentence("Chosen by the autopilot."), Tone.REFEREE))
+    state.memory = {**state.memory, **inputs.remembered}
+    is_own = action.any_time and action.id not in asked.actions
+    if asked.asking is Asking.DECLARE and not is_own and not at_once:
+        title = title_of(action, Env(state, names, run.fuel))
+        state.declared = {**state.declared, fighter.seat: t.Declaration(action, names)}
+        secret = (Said(sentence(fighter.ref, ": ", title, ".")), *vetting)
+        run.events += [Opened(Purpose.DECLARING), Declared(fighter.ref, secret)]
+        return replace(entry, inputs=inputs.written)
+    if asked.asking is Asking.ANSWER and not is_own:
+        state.agenda.pop()
+        run.then(t.Resume(action.steps), t.Restore(state.names))
+        state.names = names
+    else:
+        if isinstance(turn := state.agenda[-1], t.AwaitAction) and not is_own:
+            state.agenda[-1] = replace(turn, taken=turn.taken + 1)
+            run.then(t.AtMoment(Moment.ACTION_END, fighter.seat))
+        run.events.append(Opened(Purpose.ACTION))
+        run.begin(action.steps, names)
+    remarks = [event for event in vetting if isinstance(event, Said)]
+    run.events += [event for event in vetting if not isinstance(event, Said)]
+    pay_and_announce(run, action)
+    run.events += remarks
+    return replace(entry, inputs=inputs.written)
+
+
+def _find(state: t.State, asked: Question, fighter: Fighter, id_: str) -> Action:
+    action = state.rules.actions.get(id_)
+    if not state.agenda:
+        raise Refused(f"{state.rules.name} has no board. Settle the awards instead.")
+    if state.over:
+        raise Refused("The fight is over.")
+    if fighter.out is not None:
+        raise Refused(f"{fighter.name} is out.")
+    if fighter.ref in asked.who and id_ in asked.actions:
+        return asked.actions[id_]
+    if action is not None and action.any_time:
+        return action
+    if asked.asking is Asking.DECLARE and fighter.seat in state.declared:
+        raise Refused(f"{fighter.name} has already declared. Undo that to change it.")
+    wanted = in_sentence(action.label if action else label_for(id_))
+    if fighter.ref not in asked.who or not asked.actions:
+        raise Refused(f"{fighter.name} can't {wanted} now: {asked.summary}.")
+    advice = did_you_mean(id_, asked.actions) if action is None else ""
+    raise Refused(f"{fighter.name} must {asked.asking.value} now, and can't {wanted}.{advice}")
+
+
+def roll(run: Run, entry: Roll) -> None:
+    state, fighter, asked = run.state, run.fighter(entry.who), question(run.state)
+    dice = asked.dice.get(entry.who)
+    if dice is None:
+        why = "the fight is over" if state.over else asked.summary
+        raise Refused(f"No dice are being asked of {fighter.name}: {why}.")
+    rolled = Rolled(dice, entry.faces, _total(entry, dice) + dice.bonus, entry.entered)
+    task = state.agenda.pop()
+    if isinstance(task, t.AwaitRoll):
+        take_roll(run, task.id, rolled)
+        return
+    assert isinstance(task, t.AwaitInitiative)
+    run.events += [Opened(Purpose.UPKEEP), rolled]
+    run.say(fighter.ref, f" rolls {show_number(rolled.total)}.")
+    scores = {**task.scores, entry.who: (*task.scores[entry.who], rolled.total)}
+    run.then(t.AwaitInitiative(scores, {s: d for s, d in task.asked.items() if s != entry.who}))
+
+
+def _total(entry: Roll, dice: Dice) -> int:
+    if entry.total is not None and not entry.faces:
+        if dice.needs_faces:
+            raise Refused(f"This roll needs each face of {dice}, not only the total.")
+        if not dice.count <= entry.total <= dice.count * dice.sides:
+            raise Refused(f"{dice.count}d{dice.sides} can't total {entry.total} before any bonus.")
+        return entry.total
+    if len(entry.faces) != dice.count:
+        wanted = "1 die" if dice.count == 1 else f"{dice.count} dice"
+        raise Refused(f"{dice.who.name} rolls {wanted} ({dice}), not {len(entry.faces)}.")
+    for face in entry.faces:
+        if not 1 <= face <= dice.sides:
+            raise Refused(f"A d{dice.sides} can't show {face}: its faces are 1 to {dice.sides}.")
+    return sum(entry.faces)

@@ -1,0 +1,185 @@
+"""Plays a script: turns each of its cues into an entry, and checks what it expects."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+
+from msgspec import Struct
+
+from refdesk.errors import FormulaError, InputError, Refused, did_you_mean
+from refdesk.fight import entries as e
+from refdesk.fight.entries import Plain
+from refdesk.fight.fight import Fight
+from refdesk.fight.script import Cue, Script
+from refdesk.fight.state import State
+from refdesk.formula.numbers import read_number
+from refdesk.formula.values import Ref, Value
+from refdesk.rules.fields import read_flag
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Showing
+from refdesk.rules.review import Review
+from refdesk.rules.scene import THE_FIGHT, pair
+
+UNDO = "undo"
+
+
+class Beat(Struct, frozen=True):
+    """What came of one cue."""
+
+    cue: Cue
+    fight: Fight
+    refusal: str = ""
+    faults: tuple[str, ...] = ()
+    """Each way in which that differs from what the script expects."""
+
+
+def perform(script: Script, fight: Fight) -> Iterator[Beat]:
+    """Play the script's cues on `fight`. A refused one changes nothing, and play goes on."""
+    for cue in script.cues:
+        refusal = ""
+        try:
+            fight = _play(fight, cue.given) if cue.given else fight
+        except (Refused, InputError) as error:
+            refusal = str(error)
+        faults = _unmet(cue.expect, fight.state) if cue.expect else []
+        if refusal and not cue.must_be_refused:
+            faults.insert(0, f"This entry was refused: {refusal}")
+        elif cue.must_be_refused and not refusal:
+            faults.insert(0, "This entry should have been refused, but it was accepted.")
+        yield Beat(cue, fight, refusal, tuple(faults))
+
+
+def _play(fight: Fight, given: Mapping[str, Plain]) -> Fight:
+    if given.get("do") != UNDO:
+        return fight.enter(entry_for(given, fight.state))
+    if not fight.entries:
+        raise Refused("There is nothing to undo.")
+    return fight.until(len(fight.log) - 2)
+
+
+def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
+    rest = {key: value for key, value in given.items() if key not in ("who", "do", "force")}
+    who = None if given.get("who") is None else _seat(state, given["who"])
+    verb, force = str(given.get("do") or ""), str(given.get("force") or "")
+    reason = str(given.get("reason") or "")
+    if verb == "set":
+        _only(rest, "values", "reason")
+        return e.Override(who, _section(rest.get("values"), "values"), reason)
+    if verb == "settle":
+        _only(rest, "winner", "draw", "with")
+        winner = None if rest.get("winner") is None else _seat(state, rest["winner"])
+        inputs = {
+            _seat(state, n): _section(v, n) for n, v in _section(rest.get("with"), "with").items()
+        }
+        return e.Settle(winner, read_flag(str(rest.get("draw") or "no")), inputs, force)
+    if who is None:
+        raise InputError('This entry needs "who".')
+    if verb:
+        return e.Act(who, verb, rest, force)
+    _only(rest, "roll")
+    faces = rest["roll"] if isinstance(rest["roll"], list) else [rest["roll"]]
+    return e.Roll(who, tuple(_face(face) for face in faces))
+
+
+def _only(given: Mapping[str, Plain], *keys: str) -> None:
+    for key in given:
+        if key not in keys:
+            raise InputError(f'"{key}" means nothing in this entry.{did_you_mean(key, keys)}')
+
+
+def _section(given: Plain, name: str) -> Mapping[str, Plain]:
+    if given is not None and not isinstance(given, Mapping):
+        raise InputError(f'"{name}" should hold names with their values, as in {{hp: 10}}.')
+    return given or {}
+
+
+def _face(given: Plain) -> int:
+    face = read_number(str(given))
+    if not isinstance(face, int):
+        raise InputError(f"A die can't show {given}.")
+    return face
+
+
+def _seat(state: State, name: Plain) -> int:
+    seats = {fighter.name: fighter.seat for fighter in state.fighters}
+    text = str(name).strip()
+    if text not in seats:
+        raise InputError(f'Nobody in this fight is called "{text}".{did_you_mean(text, seats)}')
+    return seats[text]
+
+
+def snapshot(state: State) -> dict[str, Plain]:
+    """Every value that a script can expect, by its key."""
+    rules = state.rules
+    found: dict[str, Plain] = {}
+    for fighter in state.fighters:
+        values = dict(fighter.sheet.values)
+        for id_ in [
+            *rules.derived,
+            *(pool.id for pool in rules.pools_of(FIGHTER)),
+            *rules.statuses,
+        ]:
+            try:
+                values[id_] = state.value(fighter.ref, id_)
+            except FormulaError:
+                values[id_] = None
+        for id_ in rules.lists:
+            values[id_] = fighter.items(id_)
+            for item in fighter.items(id_):
+                counters = (
+                    pool for pool in rules.pools_of(id_) if pool.showing is not Showing.NEVER
+                )
+                values |= {
+                    f"{item.name}.{pool.id}": state.pools[item, pool.id] for pool in counters
+                }
+        values["sheet_ok"] = Review.of(rules, fighter.sheet, fighter.name, state.rulings).is_ok()
+        values.setdefault("out", fighter.out is not None)
+        values.setdefault("won", state.ending is not None and fighter.seat in state.ending.winners)
+        found |= {f"{fighter.name}.{id_}": json_value(value) for id_, value in values.items()}
+    for pool in rules.pools:
+        if pool.owner == FIGHT or (pool.owner == PAIR and len(state.fighters) == 2):
+            found[pool.id] = json_value(
+                state.pools[THE_FIGHT if pool.owner == FIGHT else pair(0, 1), pool.id]
+            )
+        elif pool.owner == PAIR:
+            for one in state.fighters:
+                for other in (each for each in state.fighters if each is not one):
+                    value = state.pools[pair(one.seat, other.seat), pool.id]
+                    found[f"{one.name}.{pool.id}.{other.name}"] = json_value(value)
+    return found | {"round": state.round, "over": state.over}
+
+
+def json_value(value: Value) -> Plain:
+    """Whole numbers are integers, other numbers are text such as `175/2`, and unset is null."""
+    if isinstance(value, tuple):
+        return [json_value(each) for each in value]
+    if isinstance(value, Fraction):
+        return str(value)
+    if isinstance(value, str | int):
+        return None if value == "" else value
+    return value.name if isinstance(value, Ref) else None
+
+
+def _unmet(expect: Mapping[str, Plain], state: State) -> list[str]:
+    actual, faults = snapshot(state), []
+    for key, wanted in expect.items():
+        if key not in actual:
+            faults.append(f'There is no "{key}" to expect.{did_you_mean(key, actual)}')
+        elif not _matches(actual[key], wanted):
+            faults.append(f"{key} is {_quoted(actual[key])}, but {_quoted(wanted)} was expected.")
+    return faults
+
+
+def _matches(actual: Plain, wanted: Plain) -> bool:
+    if actual == wanted or (actual is None and wanted in ("none", "")):
+        return True
+    try:
+        if isinstance(actual, bool):
+            return actual == read_flag(str(wanted))
+        return read_number(str(actual)) == read_number(str(wanted))
+    except InputError:
+        return False
+
+
+def _quoted(value: Plain) -> str:
+    return (
+        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    )

@@ -1,0 +1,207 @@
+"""Runs a ruleset's steps, one function for each kind."""
+
+from functools import singledispatch
+
+from refdesk.errors import FormulaError
+from refdesk.fight.events import Rolled, Shown, Tone
+from refdesk.fight.run import Run
+from refdesk.fight.state import AwaitAnswer, AwaitRoll, Bind, Resume, Task, Waiting
+from refdesk.formula.numbers import exact, show_number
+from refdesk.formula.template import sentence
+from refdesk.formula.terms import Constant, Env, Term
+from refdesk.formula.values import Value, capitalised
+from refdesk.formula.wording import words
+from refdesk.rules import steps as s
+from refdesk.rules.model import StatusRule
+from refdesk.rules.scene import Fighter, Status
+
+
+@singledispatch
+def perform(step: s.Step, run: Run) -> None:
+    raise NotImplementedError(step)
+
+
+@perform.register
+def _let(step: s.Let, run: Run) -> None:
+    env = run.env
+    worked = step.formula.work(env)
+    if not step.quiet and not isinstance(step.formula, Constant):
+        run.events.append(Shown(step.title.text(env), worked))
+    run.bind(step.id, worked.value)
+
+
+@perform.register
+def _roll(step: s.Roll, run: Run) -> None:
+    dice = run.dice(
+        step.dice, run.ref(step.by), step.title.text(run.env), run.env, step.needs_faces
+    )
+    if dice.count:
+        run.then(AwaitRoll(step.id, dice))
+    else:
+        take_roll(run, step.id, Rolled(dice, (), dice.bonus, False))
+
+
+def take_roll(run: Run, id_: str, rolled: Rolled) -> None:
+    run.events.append(rolled)
+    run.bind(id_, exact(rolled.total))
+    run.bind(f"{id_}.faces", rolled.faces)
+
+
+@perform.register
+def _change(step: s.Change, run: Run) -> None:
+    amount = step.amount.work(run.env)
+    for owner in run.owners(step.place):
+        run.change(owner, step.place.key, amount, quiet=step.quiet)
+
+
+@perform.register
+def _set(step: s.Set, run: Run) -> None:
+    worked = step.value.work(run.env)
+    for owner in run.owners(step.place):
+        run.set(owner, step.place.key, worked.value, why=worked, quiet=step.quiet)
+
+
+@perform.register
+def _apply(step: s.Apply, run: Run) -> None:
+    rule, env = run.rules.statuses[step.status], run.env
+    bearer = run.fighter(run.ref(step.to).seat)
+    status = new_status(run, rule, bearer, run.named("self").seat)
+    given = {key: term.work(env).number for key, term in step.modifies.items()}
+    status = Status(
+        0,
+        rule.id,
+        step.title.text(env) if step.title else rule.label,
+        status.source,
+        rule.counts,
+        run.ref(step.anchor).seat if step.anchor else bearer.seat,
+        _duration(step.lasts, env) if step.lasts else status.left,
+        {key: amount for key, amount in {**status.modifiers, **given}.items() if amount},
+        {key: term.work(env).value for key, term in step.keeps.items()},
+        blocks=rule.blocks,
+    )
+    if status.left is None or status.left > 0:
+        run.add_status(bearer, status, stacks=rule.stacks)
+
+
+def new_status(run: Run, rule: StatusRule, bearer: Fighter, source: int) -> Status:
+    """A status as its own rule describes it. Its modifiers are worked now, and then stay fixed."""
+    env = run.env_of(bearer.seat)
+    modifiers = {key: term.work(env).number for key, term in rule.modifies.items()}
+    left = _duration(rule.lasts, env) if rule.lasts else None
+    return Status(
+        0,
+        rule.id,
+        rule.label,
+        source,
+        rule.counts,
+        bearer.seat,
+        left,
+        modifiers,
+        blocks=rule.blocks,
+    )
+
+
+def _duration(lasts: Term, env: Env) -> int | None:
+    value = lasts.work(env).value
+    if value is None or isinstance(value, int):
+        return value
+    raise FormulaError("A status must last a whole number of rounds or turns.")
+
+
+@perform.register
+def _remove(step: s.Remove, run: Run) -> None:
+    bearer = run.fighter(run.ref(step.bearer).seat)
+    for status in bearer.statuses:
+        if status.id == step.status:
+            run.end_status(bearer.seat, status, expired=False)
+
+
+@perform.register
+def _if(step: s.If, run: Run) -> None:
+    env = run.env
+    worked = step.test.work(env)
+    title = step.title.text(env) if step.title else ""
+    if not step.quiet:
+        run.events.append(Shown(title or f"{capitalised(words(step.test, worked))}?", worked))
+    if branch := step.then if worked.holds else step.otherwise:
+        run.then(Resume(branch))
+
+
+@perform.register
+def _for_each(step: s.ForEach, run: Run) -> None:
+    worked = step.over.work(run.env)
+    count = len(worked.elements) if step.id else max(0, int(worked.number))
+    run.fuel.spend(count)
+    elements: tuple[Value, ...] = worked.elements if step.id else (None,) * count
+    tasks: list[Task] = []
+    for element in elements:
+        tasks += [Bind(step.id, element), Resume(step.steps)]
+    run.then(*tasks)
+
+
+@perform.register
+def _ask(step: s.Ask, run: Run) -> None:
+    who = run.ref(step.who)
+    prompt = step.prompt.fill(run.env) if step.prompt else sentence("How does ", who, " answer?")
+    question = AwaitAnswer(step, who.seat, prompt)
+    if not step.waits:
+        run.then(question)
+    elif run.fighter(who.seat).out is None:
+        run.state.waiting += (Waiting(question, run.state.names),)
+
+
+@perform.register
+def _say(step: s.Say, run: Run) -> None:
+    run.say(step.text.fill(run.env))
+
+
+@perform.register
+def _hint(step: s.Hint, run: Run) -> None:
+    run.say(step.text.fill(run.env), tone=Tone.HINT)
+
+
+@perform.register
+def _leave(step: s.Leave, run: Run) -> None:
+    fighter = run.fighter(run.ref(step.who).seat)
+    if fighter.out is None:
+        run.leave(fighter, step.how)
+
+
+@perform.register
+def _end_turn(_: s.EndTurn, run: Run) -> None:
+    run.state.turn_closed = True
+
+
+@perform.register
+def _give_lead(step: s.GiveLead, run: Run) -> None:
+    """The round starts over, with the new leader first and the others in their old order."""
+    state, leader = run.state, run.ref(step.to).seat
+    state.order = (leader, *(seat for seat in state.order if seat != leader))
+    state.acted, state.turn_closed = frozenset(), True
+
+
+@perform.register
+def _add(step: s.Add, run: Run) -> None:
+    item = {id_: field.default for id_, field in run.rules.lists[step.list_id].fields.items()}
+    if step.like:
+        model = run.ref(step.like)
+        item |= run.fighter(model.seat).sheet.lists[step.list_id][model.name]
+    item |= {id_: term.work(run.env).value for id_, term in step.values.items()}
+    me = run.named("self")
+    run.update(me, sheet=me.sheet.with_item(step.list_id, item))
+    run.state.fit_pools(run.fuel)
+
+
+@perform.register
+def _discard(step: s.Discard, run: Run) -> None:
+    item = run.ref(step.item)
+    owner = run.fighter(item.seat)
+    run.update(owner, sheet=owner.sheet.without_item(item.record, item.name))
+
+
+@perform.register
+def _pay(step: s.Pay, run: Run) -> None:
+    amount, fund = step.amount.work(run.env), str(step.fund.work(run.env).value)
+    run.payments.append((fund, amount.number))
+    if not step.quiet:
+        run.say(f"{show_number(amount.number)} is paid to {fund}.")

@@ -1,0 +1,73 @@
+"""Exact numbers: read from text, and written back without loss."""
+
+import re
+from fractions import Fraction
+
+from refdesk.errors import InputError
+
+Number = int | Fraction
+
+MOST_DIGITS = 300
+_TOO_LARGE: int = 10**MOST_DIGITS
+_MOST_DECIMALS = 4
+_GLYPHS = {Fraction(1, 3): "⅓", Fraction(2, 3): "⅔"}
+_NUMBER = re.compile(
+    r"(?P<sign>[+-]?) ?"
+    r"(?P<whole>[1-9]\d{0,2}(?P<gap>[, ])\d{3}(?:(?P=gap)\d{3})*|\d+|(?=\.\d))"
+    r"(?:\.(?P<decimals>\d+)| ?/ ?(?P<divisor>\d+))?"
+    r" ?(?P<percent>%?)"
+)
+
+
+def exact(number: Number) -> Number:
+    """The same number, as an `int` when it is whole."""
+    return number.numerator if number.denominator == 1 else number
+
+
+def magnitude(number: Number) -> Number:
+    return -number if number < 0 else number
+
+
+def too_large(number: Number) -> bool:
+    return max(abs(number.numerator), number.denominator) >= _TOO_LARGE
+
+
+def read_number(text: str) -> Number:
+    """Read `12`, `+5`, `1,000`, `87.5`, `1/3` or `30%`."""
+    tidy = " ".join(text.replace("−", "-").split())
+    if len(tidy) > MOST_DIGITS * 2 or sum(map(str.isdigit, tidy)) > MOST_DIGITS:
+        raise InputError(f"a number may have at most {MOST_DIGITS} digits")
+    match = _NUMBER.fullmatch(tidy)
+    if not match:
+        raise InputError(f'"{text}" is not a number')
+    decimals = match["decimals"] or ""
+    divisor = int(match["divisor"] or 10 ** len(decimals)) * (100 if match["percent"] else 1)
+    if divisor == 0:
+        raise InputError(f'"{text}" divides by zero')
+    digits = re.sub("[, ]", "", match["whole"]) + decimals
+    return exact(Fraction(int(match["sign"] + digits), divisor))
+
+
+def show_number(number: Number) -> str:
+    """For people: `1,250`, `87.5`, `83⅓` or `12 5/7`. Never an approximation."""
+    sign = "−" if number < 0 else ""
+    whole, rest = divmod(magnitude(number), 1)
+    if not rest:
+        return f"{sign}{whole:,}"
+    scaled = rest * 10**_MOST_DECIMALS
+    if scaled.denominator == 1:
+        return f"{sign}{whole:,}.{scaled.numerator:0{_MOST_DECIMALS}}".rstrip("0")
+    if not whole:
+        return f"{sign}{rest}"
+    return f"{sign}{whole:,}{_GLYPHS.get(Fraction(rest), f' {rest}')}"
+
+
+def show_signed(number: Number) -> str:
+    return ("+" if number >= 0 else "") + show_number(number)
+
+
+def write_number(number: Number) -> str:
+    """For files and input boxes: text that `read_number` reads back."""
+    if (number * 10**_MOST_DECIMALS).denominator == 1:
+        return show_number(number).replace(",", "").replace("−", "-")
+    return str(number)

@@ -1,0 +1,64 @@
+"""Scopes: which names a formula may use at the place where it is written."""
+
+from collections.abc import Iterator, Mapping
+from typing import Protocol
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.formula.terms import Local, Member, Term
+from refdesk.formula.values import Kind, Type, in_sentence, label_for
+
+
+class Word(Struct, frozen=True):
+    label: str
+    type: Type
+
+
+class Vocabulary(Protocol):
+    """The named values of each kind of record."""
+
+    def word(self, record: str, id_: str) -> Word | None: ...
+
+    def ids(self, record: str) -> list[str]: ...
+
+
+class Scope(Struct, frozen=True):
+    """Layers of names, nearest first. A layer is a set of terms, or a record whose values may be
+    named without their owner: `speed` for `self.speed`."""
+
+    vocabulary: Vocabulary
+    layers: tuple[Mapping[str, Term] | Term, ...] = ()
+
+    def within(self, layer: Mapping[str, Term] | Term) -> "Scope":
+        return replace(self, layers=(layer, *self.layers))
+
+    def having(self, id_: str, type_: Type, label: str = "") -> "Scope":
+        return self.within({id_: Local(type_, id_, in_sentence(label or label_for(id_)))})
+
+    def for_each(self, element: Type) -> tuple["Scope", Local]:
+        """The scope inside a list function, and the element that `each` names there."""
+        each = Local(element, f"each {len(self.layers)}", "each")
+        scope = self.within(each) if element.kind is Kind.RECORD else self
+        return scope.within({"each": each}), each
+
+    def find(self, id_: str) -> Term | None:
+        for layer in self.layers:
+            found = self.member(layer, id_, True) if isinstance(layer, Term) else layer.get(id_)
+            if found is not None:
+                return found
+        return None
+
+    def member(self, owner: Term, id_: str, implied: bool = False) -> Member | None:
+        many = owner.type.kind is Kind.LIST
+        word = self.vocabulary.word((owner.type.element if many else owner.type).record, id_)
+        if word is None:
+            return None
+        type_ = (
+            Type(Kind.LIST, of=word.type) if many and word.type.kind is not Kind.LIST else word.type
+        )
+        return Member(type_, owner, id_, in_sentence(word.label), implied)
+
+    def ids(self) -> Iterator[str]:
+        for layer in self.layers:
+            yield from self.vocabulary.ids(layer.type.record) if isinstance(layer, Term) else layer

@@ -1,0 +1,303 @@
+"""Terms: formulas with every name resolved, ready to be worked.
+
+Working a term gives a `Worked`: its value together with the worked parts that produced it. That
+tree is the only source of the working that the referee sees, so the two can't disagree.
+"""
+
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Protocol
+
+from msgspec import Struct, field
+
+from refdesk.errors import FormulaError
+from refdesk.formula.numbers import MOST_DIGITS, Number, exact, too_large
+from refdesk.formula.values import Ref, Table, Type, Value
+
+MOST_WORK = 50_000
+
+
+class Fuel:
+    """A budget of work, so that no ruleset can hang the app."""
+
+    __slots__ = ("_left",)
+
+    def __init__(self) -> None:
+        self._left = MOST_WORK
+
+    def spend(self, amount: int = 1) -> None:
+        self._left -= amount
+        if self._left < 0:
+            raise FormulaError(f"The rules took more than {MOST_WORK:,} steps without an end.")
+
+
+class World(Protocol):
+    def read(self, owner: Ref, key: str, fuel: Fuel) -> "Value | Worked":
+        """One of the owner's values, with its own working if it was calculated."""
+
+
+class Env(Struct, frozen=True):
+    """All that a formula can see."""
+
+    world: World
+    names: Mapping[str, Value]
+    fuel: Fuel = field(default_factory=Fuel)
+
+    def having(self, name: str, value: Value) -> "Env":
+        return Env(self.world, {**self.names, name: value}, self.fuel)
+
+
+class Term(Struct, frozen=True):
+    type: Type
+
+    def work(self, env: Env) -> "Worked":
+        raise NotImplementedError
+
+
+class Worked(Struct, frozen=True):
+    term: Term
+    value: Value
+    parts: "tuple[Worked, ...]" = ()
+
+    @property
+    def number(self) -> Number:
+        if isinstance(self.value, Number):
+            return self.value
+        raise Unset(self)
+
+    @property
+    def holds(self) -> bool:
+        if isinstance(self.value, bool):
+            return self.value
+        raise Unset(self)
+
+    @property
+    def elements(self) -> tuple[Value, ...]:
+        if isinstance(self.value, tuple):
+            return self.value
+        raise Unset(self)
+
+
+class Unset(FormulaError):
+    """A value was needed, and there was none."""
+
+    def __init__(self, worked: Worked) -> None:
+        while isinstance(worked.term, Choose | Otherwise):
+            worked = worked.parts[-1]
+        label = getattr(worked.term, "label", "") or "a look-up"
+        super().__init__(f"A formula needs a value for {label}, and there is none.")
+
+
+class Constant(Term, frozen=True):
+    value: Value
+    label: str = ""
+
+    def work(self, env: Env) -> Worked:
+        return Worked(self, self.value)
+
+
+class Local(Term, frozen=True):
+    """An input, a roll, or a name given by an earlier step."""
+
+    key: str
+    label: str
+
+    def work(self, env: Env) -> Worked:
+        return Worked(self, env.names[self.key])
+
+
+class Member(Term, frozen=True):
+    """A value of a fighter or an item. Parts: the owner, then the value's own working if any.
+
+    A member of nothing is nothing, and a member of a list is the list of its elements' members.
+    """
+
+    owner: Term
+    key: str
+    label: str
+    implied: bool = False
+    """The formula did not name the owner."""
+
+    def work(self, env: Env) -> Worked:
+        owner = self.owner.work(env)
+        if isinstance(owner.value, Ref):
+            found = env.world.read(owner.value, self.key, env.fuel)
+            if isinstance(found, Worked):
+                return Worked(self, found.value, (owner, found))
+            return Worked(self, found, (owner,))
+        if isinstance(owner.value, tuple):
+            return Worked(self, tuple(self._gather(owner.value, env)), (owner,))
+        return Worked(self, None, (owner,))
+
+    def _gather(self, owners: tuple[Value, ...], env: Env) -> Iterator[Value]:
+        for owner in owners:
+            found = env.world.read(owner, self.key, env.fuel) if isinstance(owner, Ref) else None
+            value = found.value if isinstance(found, Worked) else found
+            values = value if isinstance(value, tuple) else (value,)
+            env.fuel.spend(1 + len(values))
+            yield from values
+
+
+class LookUp(Term, frozen=True):
+    table: Term
+    key: Term
+
+    def work(self, env: Env) -> Worked:
+        table, key = self.table.work(env), self.key.work(env)
+        cell = table.value.look_up(key.value) if isinstance(table.value, Table) else None
+        return Worked(self, cell, (table, key))
+
+
+def _multiply(left: Number, right: Number) -> Number:
+    product = left * right
+    if too_large(product):
+        raise FormulaError(f"A result has more than {MOST_DIGITS} digits.")
+    return product
+
+
+def _divide(left: Number, right: Number) -> Number:
+    if right == 0:
+        raise FormulaError("A formula divides by zero.")
+    return _multiply(left, Fraction(right.denominator, right.numerator))
+
+
+def _raise(base: Number, exponent: Number) -> Number:
+    if not isinstance(exponent, int) or abs(exponent) > MOST_DIGITS:
+        raise FormulaError(f"A power must be a whole number, {MOST_DIGITS} at most.")
+    power = Fraction(base) ** abs(exponent)
+    return _multiply(1, power) if exponent >= 0 else _divide(1, power)
+
+
+ARITHMETIC: dict[str, Callable[[Number, Number], Number]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": _multiply,
+    "/": _divide,
+    "^": _raise,
+}
+ORDERINGS: dict[str, Callable[[Number, Number], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+}
+
+
+class Operation(Term, frozen=True):
+    operator: str
+    left: Term
+    right: Term
+
+
+class Arithmetic(Operation, frozen=True):
+    def work(self, env: Env) -> Worked:
+        left, right = self.left.work(env), self.right.work(env)
+        result = ARITHMETIC[self.operator](left.number, right.number)
+        return Worked(self, exact(result), (left, right))
+
+
+class Comparison(Operation, frozen=True):
+    def work(self, env: Env) -> Worked:
+        left, right = self.left.work(env), self.right.work(env)
+        if self.operator in ORDERINGS:
+            holds = ORDERINGS[self.operator](left.number, right.number)
+        elif self.operator == "in":
+            holds = left.value in right.elements
+        else:
+            holds = (left.value == right.value) == (self.operator == "=")
+        return Worked(self, holds, (left, right))
+
+
+class Logic(Operation, frozen=True):
+    """`and`, `or`. The right side is worked only when the left does not decide."""
+
+    def work(self, env: Env) -> Worked:
+        left = self.left.work(env)
+        if left.holds == (self.operator == "or"):
+            return Worked(self, left.value, (left,))
+        right = self.right.work(env)
+        return Worked(self, right.holds, (left, right))
+
+
+class Otherwise(Operation, frozen=True):
+    def work(self, env: Env) -> Worked:
+        left = self.left.work(env)
+        if left.value is not None:
+            return Worked(self, left.value, (left,))
+        right = self.right.work(env)
+        return Worked(self, right.value, (left, right))
+
+
+class Not(Term, frozen=True):
+    operand: Term
+
+    def work(self, env: Env) -> Worked:
+        operand = self.operand.work(env)
+        return Worked(self, not operand.holds, (operand,))
+
+
+class Negative(Term, frozen=True):
+    operand: Term
+
+    def work(self, env: Env) -> Worked:
+        operand = self.operand.work(env)
+        return Worked(self, -operand.number, (operand,))
+
+
+class Choose(Term, frozen=True):
+    """`if(test, then, otherwise)`. Parts: the test, then the branch that was taken."""
+
+    test: Term
+    then: Term
+    otherwise: Term
+
+    def work(self, env: Env) -> Worked:
+        test = self.test.work(env)
+        branch = (self.then if test.holds else self.otherwise).work(env)
+        return Worked(self, branch.value, (test, branch))
+
+
+class Call(Term, frozen=True):
+    function: str
+    calculate: Callable[..., Value]
+    arguments: tuple[Term, ...]
+
+    def work(self, env: Env) -> Worked:
+        arguments = tuple([argument.work(env) for argument in self.arguments])
+        return Worked(self, self.calculate(*arguments), arguments)
+
+
+class Rounding(Term, frozen=True):
+    direction: str
+    calculate: Callable[[Number], int]
+    operand: Term
+    rule: str = ""
+
+    def work(self, env: Env) -> Worked:
+        operand = self.operand.work(env)
+        return Worked(self, self.calculate(operand.number), (operand,))
+
+
+class Fold(Term, frozen=True):
+    """A formula worked for each element of a list. Parts: the list, then each result."""
+
+    function: str
+    calculate: Callable[[tuple[Value, ...], tuple[Worked, ...]], Value]
+    source: Term
+    each: str
+    formula: Term
+
+    def work(self, env: Env) -> Worked:
+        source = self.source.work(env)
+        env.fuel.spend(len(source.elements))
+        results = tuple([self.formula.work(env.having(self.each, e)) for e in source.elements])
+        return Worked(self, self.calculate(source.elements, results), (source, *results))
+
+
+def adjusted(worked: Worked, label: str, amount: Number) -> Worked:
+    """`worked` with a named amount added, such as a status's modifier."""
+    type_ = worked.term.type
+    extra = Constant(type_, amount, label)
+    total = Arithmetic(type_, "+", worked.term, extra)
+    return Worked(total, exact(worked.number + amount), (worked, Worked(extra, amount)))

@@ -1,0 +1,124 @@
+"""The values that formulas work with, and their types.
+
+Types are settled when a formula is read. They catch mistakes before play, and they decide how a
+value is shown: one half as `50%`, or the id `far` as its label.
+"""
+
+from collections.abc import Mapping
+from enum import Enum
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from refdesk.formula.numbers import Number, show_number
+
+
+class Ref(Struct, frozen=True, cache_hash=True):
+    """Something with named values of its own, such as a fighter or one of their items."""
+
+    record: str
+    seat: int = -1
+    name: str = ""
+
+
+class Table(Struct, frozen=True):
+    """A look-up. In a banded one, each key is the lowest number of its band, in rising order."""
+
+    rows: "Mapping[Value, Value]"
+    banded: bool = False
+
+    def look_up(self, key: "Value") -> "Value":
+        if not self.banded:
+            return self.rows.get(key)
+        found: Value = None
+        for lowest, cell in self.rows.items():
+            if isinstance(lowest, Number) and isinstance(key, Number) and lowest <= key:
+                found = cell
+        return found
+
+
+Value: TypeAlias = int | Fraction | bool | str | Ref | Table | tuple["Value", ...] | None
+
+
+class Kind(Enum):
+    NUMBER = "a number"
+    FLAG = "a yes or no"
+    TEXT = "text"
+    RECORD = "a fighter or an item"
+    LIST = "a list"
+    TABLE = "a table"
+    NOTHING = "none"
+
+
+class Type(Struct, frozen=True):
+    kind: Kind
+    percent: bool = False
+    options: Mapping[str, str] = {}
+    """For a choice: each id with its label, in order."""
+    record: str = ""
+    of: "Type | None" = None
+    """What a list or a table holds."""
+
+    @property
+    def element(self) -> "Type":
+        return self.of or NOTHING
+
+
+NUMBER = Type(Kind.NUMBER)
+PERCENT = Type(Kind.NUMBER, percent=True)
+FLAG = Type(Kind.FLAG)
+TEXT = Type(Kind.TEXT)
+NOTHING = Type(Kind.NOTHING)
+
+
+def record_of(record: str) -> Type:
+    return Type(Kind.RECORD, record=record)
+
+
+def list_of(element: Type) -> Type:
+    return Type(Kind.LIST, of=element)
+
+
+def table_of(cell: Type) -> Type:
+    return Type(Kind.TABLE, of=cell)
+
+
+def show(value: Value, type_: Type = NOTHING) -> str:
+    """A value as the referee reads it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, Number):
+        return show_number(value * 100) + "%" if type_.percent else show_number(value)
+    if isinstance(value, str):
+        return type_.options.get(value, value) or "none"
+    if isinstance(value, Ref):
+        return value.name
+    if isinstance(value, tuple):
+        return ", ".join(show(each, type_.element) for each in value) or "none"
+    if isinstance(value, Table):
+        rows = (f"{show(key)}: {show(cell, type_.element)}" for key, cell in value.rows.items())
+        return "; ".join(rows) or "empty"
+    return "none"
+
+
+_ACRONYMS = frozenset({"ac", "ap", "exp", "hp", "mp", "npc", "pp", "sp", "xp"})
+
+
+def label_for(id_: str) -> str:
+    """The label that an id gets when its ruleset gives none: `max_hp` reads "Max HP"."""
+    words = id_.replace("_", " ").split()
+    return capitalised(" ".join(word.upper() if word in _ACRONYMS else word for word in words))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def in_sentence(label: str) -> str:
+    """A label for the middle of a sentence: "speed", but still "HP"."""
+    return label if label[1:2].isupper() else label[:1].lower() + label[1:]
+
+
+def possessive(name: str) -> str:
+    return name + ("'" if name.endswith("s") else "'s")

@@ -1,0 +1,169 @@
+"""The working: a worked formula laid out as the lines that panes, posts and PDFs all show."""
+
+from collections.abc import Iterator
+from enum import Enum
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.formula.terms import Choose, Fold, Logic, LookUp, Member, Rounding, Worked
+from refdesk.formula.values import Ref, Table, capitalised, show
+from refdesk.formula.wording import fact, figures, is_idle_bonus, taken, words
+
+RULINGS = Ref("rulings")
+"""The owner of a game's rulings. A line names each one that its formula read."""
+
+
+class Role(Enum):
+    VALUE = "value"
+    TEST = "test"
+    ROUNDING = "rounding"
+    ROLL = "roll"
+    CHANGE = "change"
+    SETTING = "setting"
+
+
+class Line(Struct, frozen=True):
+    """One step of the working."""
+
+    title: str
+    words: str
+    figures: str
+    """The formula with the numbers in. Empty when that would only repeat the result."""
+    result: str
+    role: Role = Role.VALUE
+    because: tuple[str, ...] = ()
+    """The facts that picked this reading of the formula."""
+    rulings: tuple[str, ...] = ()
+    inner: "tuple[Line, ...]" = ()
+    """The working of the derived values that it uses."""
+
+    @property
+    def link(self) -> str:
+        """What stands between the figures and the result."""
+        if not self.figures:
+            return ""
+        if self.role in (Role.ROUNDING, Role.SETTING):
+            return " → "
+        return "? " if self.role is Role.TEST else " = "
+
+    @property
+    def sum(self) -> str:
+        """`50% × 5 × 110 = 275`"""
+        return self.figures + self.link + self.result
+
+    @property
+    def notes(self) -> list[str]:
+        reasons = [f"since {' and '.join(self.because)}"] if self.because else []
+        return reasons + [f"ruling on {ruling}" for ruling in self.rulings]
+
+    def as_text(self) -> str:
+        words_ = f" ({self.words})" if self.words else ""
+        colon = "" if self.title.endswith("?") and not words_ else ":"
+        return "; ".join([f"{self.title}{words_}{colon} {self.sum}", *self.notes])
+
+
+def explain(title: str, worked: Worked) -> list[Line]:
+    """The lines for one formula. Each rounding is a line of its own."""
+    core = taken(worked)
+    context = _context(worked)
+    if isinstance(core.term, Rounding):
+        *before, rounding = _rounding(title, core)
+        if not before:
+            rounding = replace(rounding, title=f"{title}, rounded {core.term.direction}")
+        return [*before, replace(rounding, because=context.because, rulings=context.rulings)]
+    lines = [line for part in _roundings(worked) for line in _rounding("Before rounding", part)]
+    result, sum_, words_ = (
+        show(worked.value, worked.term.type),
+        figures(worked),
+        words(core.term, core),
+    )
+    line = replace(
+        context,
+        title=title,
+        words="" if words_ in (sum_, result) else words_,
+        figures="" if sum_ == result else sum_,
+        result=result,
+        role=Role.TEST if isinstance(worked.value, bool) else Role.VALUE,
+    )
+    return [*lines, line]
+
+
+def _rounding(title: str, worked: Worked) -> list[Line]:
+    assert isinstance(worked.term, Rounding)
+    (operand,) = worked.parts
+    exact = show(operand.value)
+    before = explain(title, operand)
+    is_whole = operand.value == worked.value
+    rounding = Line(
+        f"Round {worked.term.direction}",
+        worked.term.rule,
+        f"{exact} is whole" if is_whole else exact,
+        show(worked.value),
+        Role.ROUNDING,
+    )
+    says_more = before[-1].figures or before[-1].inner or before[-1].notes or len(before) > 1
+    return [*before, rounding] if says_more else [rounding]
+
+
+def _visible(worked: Worked) -> Iterator[Worked]:
+    """The parts that belong to this line: not those inside a rounding or a derived value."""
+    yield worked
+    if not isinstance(worked.term, Rounding):
+        for part in worked.parts[:1] if isinstance(worked.term, Member) else worked.parts:
+            yield from _visible(part)
+
+
+def _roundings(worked: Worked) -> list[Worked]:
+    return [part for part in _visible(worked) if isinstance(part.term, Rounding)]
+
+
+def _context(worked: Worked) -> Line:
+    """A blank line with the facts, rulings and derived values that stand behind `worked`."""
+    rulings: dict[str, None] = {}
+    inner: dict[str, list[Line]] = {}
+    for part in _visible(worked):
+        if isinstance(part.term, Member) and len(part.parts) == 2:
+            title = capitalised(words(part.term, part))
+            if title not in inner:
+                inner[title] = explain(title, part.parts[1])
+        elif ruling := _ruling(part):
+            rulings[ruling] = None
+    opened = tuple(line for lines in inner.values() for line in lines)
+    return Line(
+        "",
+        "",
+        "",
+        "",
+        Role.VALUE,
+        (*dict.fromkeys(_facts(worked, is_whole=True)),),
+        (*rulings,),
+        opened,
+    )
+
+
+def _ruling(worked: Worked) -> str:
+    term = worked.term
+    if isinstance(term, LookUp) and worked.value is not None:
+        table = worked.parts[0]
+        if isinstance(table.term, Member) and table.parts[0].value == RULINGS:
+            return f"{table.term.label}: {show(worked.value)} at {show(worked.parts[1].value)}"
+    is_ruling = isinstance(term, Member) and worked.parts[0].value == RULINGS
+    if isinstance(term, Member) and is_ruling and not isinstance(worked.value, Table):
+        return f"{term.label}: {show(worked.value, term.type)}"
+    return ""
+
+
+def _facts(worked: Worked, *, is_whole: bool = False) -> Iterator[str]:
+    if isinstance(worked.term, Choose):
+        test, branch = worked.parts
+        # The case that holds is worth a word. One that doesn't is, only if it decided everything.
+        decides = (
+            is_whole and not isinstance(test.term, Logic) and not isinstance(branch.term, Choose)
+        )
+        if (test.value or decides) and not any(_ruling(part) for part in _visible(test)):
+            yield fact(test)
+        yield from _facts(branch)
+    elif not isinstance(worked.term, Rounding | Member | Fold):
+        for part in worked.parts[:1] if is_idle_bonus(worked) else worked.parts:
+            yield from _facts(part)

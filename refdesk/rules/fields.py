@@ -1,0 +1,170 @@
+"""Fields: the typed values that people enter, on a sheet, for an action or as a ruling."""
+
+import re
+from collections.abc import Mapping
+from datetime import date
+from enum import Enum
+from fractions import Fraction
+
+from msgspec import Struct
+
+from refdesk.errors import InputError, did_you_mean
+from refdesk.formula.numbers import Number, exact, magnitude, read_number, write_number
+from refdesk.formula.values import (
+    FLAG,
+    NUMBER,
+    PERCENT,
+    TEXT,
+    Kind,
+    Table,
+    Type,
+    Value,
+    show,
+    table_of,
+)
+from refdesk.rules.source import Plain
+
+_FLAGS = {
+    **dict.fromkeys(("true", "yes", "y", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "n", "off", "0"), False),
+}
+
+
+class Form(Enum):
+    WHOLE = "whole"
+    DECIMAL = "decimal"
+    PERCENT = "percent"
+    FLAG = "yes/no"
+    TEXT = "text"
+    LONG_TEXT = "long text"
+    CHOICE = "choice"
+    DATE = "date"
+    BANDS = "bands"
+
+
+_TYPES = {
+    Form.WHOLE: NUMBER,
+    Form.DECIMAL: NUMBER,
+    Form.PERCENT: PERCENT,
+    Form.FLAG: FLAG,
+    Form.BANDS: table_of(NUMBER),
+}
+
+
+class Field(Struct, frozen=True):
+    id: str
+    label: str
+    form: Form
+    default: Value = None
+    options: Mapping[str, str] = {}
+    optional: bool = False
+    """It may be left unset."""
+    least: Number | None = None
+    most: Number | None = None
+    aliases: tuple[str, ...] = ()
+    about: str = ""
+
+    @property
+    def type(self) -> Type:
+        return (
+            Type(Kind.TEXT, options=self.options) if self.options else _TYPES.get(self.form, TEXT)
+        )
+
+    def read(self, given: Plain) -> Value:
+        """The value that `given` means. The error for a bad one names this field."""
+        try:
+            return self._read(given.strip() if isinstance(given, str) else given)
+        except InputError as error:
+            raise InputError(
+                f"{self.label}: {str(error).rstrip('.')}.".replace("?.", "?")
+            ) from None
+
+    def write(self, value: Value) -> Plain:
+        """A form of `value` for JSON, which `read` reads back."""
+        if isinstance(value, Table):
+            return "; ".join(f"{_write(key)}: {_write(cell)}" for key, cell in value.rows.items())
+        if self.form is Form.PERCENT and isinstance(value, Number):
+            return write_number(value * 100) + "%"
+        return _write(value)
+
+    def show(self, value: Value) -> str:
+        return show(value, self.type)
+
+    def _read(self, given: Plain) -> Value:
+        if self.form is Form.BANDS:
+            return _read_bands(given)
+        if not isinstance(given, str | int | None):
+            raise InputError("one value is needed, not a list")
+        text = "" if given is None else str(given)
+        if self.form in (Form.TEXT, Form.LONG_TEXT):
+            return text
+        if not text or (text.casefold() == "none" and self.optional and "none" not in self.options):
+            if self.optional:
+                return None
+            raise InputError("a value is needed")
+        if self.form is Form.FLAG:
+            return read_flag(text)
+        if self.form is Form.CHOICE:
+            return self._read_choice(text)
+        if self.form is Form.DATE:
+            return read_date(text).isoformat()
+        return self._read_number(text)
+
+    def _read_choice(self, text: str) -> str:
+        for id_, label in self.options.items():
+            if text.casefold() in (id_.casefold(), label.casefold()):
+                return id_
+        raise InputError(f'"{text}" is not one of the choices.{did_you_mean(text, self.options)}')
+
+    def _read_number(self, text: str) -> Number:
+        number = read_number(text)
+        if self.form is Form.PERCENT and not re.search("[%/]", text):
+            number = _bare_percent(number, text)
+        if self.form is Form.WHOLE and (not isinstance(number, int) or "%" in text):
+            raise InputError(f'"{text}" is not a whole number')
+        if self.least is not None and number < self.least:
+            raise InputError(f"{self.show(number)} is below the least, {self.show(self.least)}")
+        if self.most is not None and number > self.most:
+            raise InputError(f"{self.show(number)} is above the most, {self.show(self.most)}")
+        return number
+
+
+def read_flag(text: str) -> bool:
+    if text.casefold() not in _FLAGS:
+        raise InputError(f'"{text}" is neither yes nor no')
+    return _FLAGS[text.casefold()]
+
+
+def read_date(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise InputError(f'"{text}" is not a date. Write one as 2026-03-02') from None
+
+
+def _bare_percent(number: Number, text: str) -> Number:
+    """People type `30` for 30%, and spreadsheets save `0.3`. Where both could be meant, ask."""
+    if magnitude(number) < 1:
+        return number
+    if number == 1 or (magnitude(number) < 10 and not isinstance(number, int)):
+        raise InputError(f'"{text}" could be {text}% or {show(number, PERCENT)}. Add the % sign')
+    return exact(Fraction(number, 100))
+
+
+def _read_bands(given: Plain) -> Table:
+    if isinstance(given, Mapping):
+        pairs = [(key, str(cell)) for key, cell in given.items()]
+    else:
+        rows = re.split(r"[;\n]|,\s+", str(given or ""))
+        pairs = [row.partition(":")[::2] for row in rows if row.strip()]
+    if not all(cell.strip() for _, cell in pairs):
+        raise InputError('write each band as its lowest number and its value: "100: 4; 150: 5"')
+    bands = sorted((read_number(key), read_number(cell)) for key, cell in pairs)
+    return Table(dict(bands), banded=True)
+
+
+def _write(value: Value) -> Plain:
+    if isinstance(value, Fraction):
+        return write_number(value)
+    assert isinstance(value, str | int | None)
+    return value

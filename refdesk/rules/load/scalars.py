@@ -1,0 +1,108 @@
+"""The small things in a ruleset's file: ids, flags, keywords, formulas, sentences and rules."""
+
+import re
+from collections.abc import Collection
+from enum import Enum
+from typing import TypeVar
+
+from refdesk.errors import did_you_mean
+from refdesk.formula.resolve import read_formula
+from refdesk.formula.scope import Scope
+from refdesk.formula.syntax import KEYWORDS
+from refdesk.formula.template import Template, read_template
+from refdesk.formula.terms import Term
+from refdesk.formula.values import Kind, label_for
+from refdesk.rules.fields import read_flag
+from refdesk.rules.source import Node
+from refdesk.rules.steps import Dice, Rule
+
+E = TypeVar("E", bound=Enum)
+
+_RESERVED = KEYWORDS | {"self", "actor", "each", "ruling"}
+_DICE = re.compile(r"(\d*)d(\d+)|(.+?)\s+d\s+(.+)", re.IGNORECASE)
+
+
+def identifier(id_: str, node: Node) -> str:
+    if not id_.isidentifier():
+        better = re.sub(r"\W+", "_", id_.lower()).strip("_0123456789") or "my_name"
+        raise node.fault(f'"{id_}" can\'t be a name. Use letters, digits and _, as in "{better}".')
+    if id_.lower() in _RESERVED:
+        raise node.fault(f'"{id_}" already means something in formulas. Choose another name.')
+    return id_
+
+
+def known(node: Node, ids: Collection[str], what: str, id_: str | None = None) -> str:
+    """The id at `node`, which must be one of `ids`."""
+    id_ = node.text() if id_ is None else id_
+    if id_ not in ids:
+        raise node.fault(f'There is no {what} called "{id_}".{did_you_mean(id_, ids)}')
+    return id_
+
+
+def keyword(node: Node, kind: type[E], what: str, text: str | None = None) -> E:
+    return kind(known(node, [member.value for member in kind], what, text))
+
+
+def flag(node: Node, default: bool = False) -> bool:
+    with node.blamed():
+        return read_flag(node.text()) if node else default
+
+
+def label(node: Node, id_: str) -> str:
+    return node["label"].text() or label_for(id_)
+
+
+def texts(node: Node) -> tuple[str, ...]:
+    """A list of texts, or a single one."""
+    if isinstance(node.content, str):
+        return (node.content,)
+    return tuple(each.text() for each in node.each())
+
+
+def spelled_out(node: Node, key: str) -> Node:
+    """A section that may be written as just its main value."""
+    return node if isinstance(node.content, dict) else Node(node.file, node.line, {key: node})
+
+
+def formula(node: Node, scope: Scope, kind: Kind | None = None, default: str = "") -> Term:
+    # YAML takes a formula that is one [list] for a list of its own.
+    text = f"[{', '.join(texts(node))}]" if isinstance(node.content, list) else node.text()
+    if not text and not default:
+        raise node.fault("A formula is missing here.")
+    with node.blamed():
+        return read_formula(text or default, scope, kind)
+
+
+def maybe_formula(node: Node, scope: Scope, kind: Kind | None = None) -> Term | None:
+    return formula(node, scope, kind) if node else None
+
+
+def template(node: Node, scope: Scope, text: str | None = None) -> Template:
+    with node.blamed():
+        return read_template(node.text() if text is None else text, scope)
+
+
+def maybe_template(node: Node, scope: Scope) -> Template | None:
+    return template(node, scope) if node else None
+
+
+def rules(node: Node, scope: Scope) -> tuple[Rule, ...]:
+    """`What should hold: test`, or with `test` and `else` beneath it."""
+    found = []
+    for title, given in node.pairs().items():
+        body = spelled_out(given, "test").section(("test", "else"))
+        test = formula(body.needs("test"), scope, Kind.FLAG)
+        found.append(Rule(template(given, scope, title), test, maybe_template(body["else"], scope)))
+    return tuple(found)
+
+
+def dice(section: Node, scope: Scope) -> Dice:
+    """`dice: 3d6` or `dice: skill d 6`, with `plus` if there is a bonus."""
+    node = section.needs("dice")
+    match = _DICE.fullmatch(node.text())
+    if not match:
+        raise node.fault('Write dice as "d20", "3d6" or "skill d 6", and any bonus under "plus".')
+    with node.blamed():
+        count = read_formula(match[1] or match[3] or "1", scope, Kind.NUMBER)
+        sides = read_formula(match[2] or match[4], scope, Kind.NUMBER)
+    return Dice(count, sides, maybe_formula(section["plus"], scope, Kind.NUMBER))

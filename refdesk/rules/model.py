@@ -1,0 +1,214 @@
+"""A ruleset: everything that its file says about one game, with every formula resolved."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from refdesk.formula.scope import Scope
+from refdesk.formula.template import Template
+from refdesk.formula.terms import Term
+from refdesk.formula.values import Type, Value
+from refdesk.rules.between import Between
+from refdesk.rules.fields import Field
+from refdesk.rules.source import Node
+from refdesk.rules.steps import Action, Dice, Input, Moment, Rule, Steps
+
+FIGHTER = "fighter"
+FIGHT = "fight"
+PAIR = "pair"
+ENTERED = "entered"
+"""With each list's id, these name the kinds of record that own values."""
+
+
+class ItemList(Struct, frozen=True):
+    """A list on a sheet, such as moves. Every item has a `name` field."""
+
+    id: str
+    label: str
+    item_label: str
+    fields: Mapping[str, Field]
+    samples: tuple[Mapping[str, Value], ...]
+    aliases: tuple[str, ...]
+    about: str
+
+
+class Group(Struct, frozen=True):
+    title: str
+    members: tuple[Field | ItemList, ...]
+
+
+class Derived(Struct, frozen=True):
+    id: str
+    label: str
+    formula: Term
+    shown: bool
+    about: str
+
+    @property
+    def type(self) -> Type:
+        return self.formula.type
+
+
+class Showing(Enum):
+    BAR = "bar"
+    CHIP = "chip"
+    NEVER = "never"
+
+
+class Refill(Enum):
+    OWN_TURN = "own_turn"
+    EVERY_TURN = "every_turn"
+    ROUND = "round"
+
+
+class Pool(Struct, frozen=True):
+    """A value that changes during a fight."""
+
+    id: str
+    label: str
+    owner: str
+    type: Type
+    start: Term
+    most: Term | None
+    showing: Showing
+    shown_when: Term | None
+    refill: Refill | None
+    carries_over: bool
+
+
+class StatusRule(Struct, frozen=True):
+    id: str
+    label: str
+    about: str
+    counts: Moment
+    lasts: Term | None
+    stacks: bool
+    blocks: frozenset[str]
+    """Ids of actions and answers. `all` stands for the fighter's whole turn."""
+    modifies: Mapping[str, Term]
+    keeps: tuple[str, ...]
+    moments: Mapping[Moment, Steps]
+    on_end: Steps
+
+
+class Ruling(Struct, frozen=True):
+    field: Field
+    explanations: Mapping[str, str]
+
+
+class FightKind(Struct, frozen=True):
+    id: str
+    label: str
+    about: str = ""
+    practice: bool = False
+    """It awards nothing, and leaves no wounds."""
+    solo: bool = False
+    """It needs no opponent and no winner."""
+
+
+class Turns(Enum):
+    ALTERNATING = "alternating"
+    SIMULTANEOUS = "simultaneous"
+    NONE = "none"
+
+
+class Flow(Struct, frozen=True):
+    turns: Turns
+    order: Term | None
+    initiative: Dice | None
+    """Rolled by fighters whom `order` does not separate."""
+    reorders: bool
+    turn_ends: Term | None
+    out: Term | None
+    requires: tuple[Rule, ...]
+    warns: tuple[Rule, ...]
+
+
+class Awards(Struct, frozen=True):
+    inputs: tuple[Input, ...]
+    requires: tuple[Rule, ...]
+    steps: Steps
+    afterwards: Steps
+    """Run on the sheet as it stands once the gains are in, such as to turn points into levels."""
+
+
+class LayoutLine(Struct, frozen=True):
+    """A line of the sheet as the game's players write it. A list has a numbered line an item."""
+
+    label: str
+    ids: tuple[str, ...]
+    """`name`, a field, several fields on one line, or a list."""
+    slots: int
+    """For a list: the lines to write even when there are fewer items."""
+
+
+class Display(Struct, frozen=True):
+    summary: Template | None
+    card: Template | None
+    columns: tuple[str, ...]
+    tiles: tuple[str, ...]
+    badges: tuple[Rule, ...]
+    layout: tuple[LayoutLine, ...]
+    round: str
+    turn: str
+
+
+class Ceiling(Struct, frozen=True):
+    """What `hp.max` names."""
+
+    pool: Pool
+
+
+class Bearing(Struct, frozen=True):
+    """What a status's id names: whether the fighter has it."""
+
+    status: str
+
+
+class BuiltIn(Struct, frozen=True):
+    """A name that the engine supplies."""
+
+    id: str
+
+
+Meaning: TypeAlias = Field | ItemList | Derived | Pool | Ceiling | Bearing | BuiltIn
+
+
+class Ruleset(Struct, frozen=True, eq=False):
+    id: str
+    name: str
+    about: str
+    text: str
+    """The file itself, which each fight keeps."""
+    kinds: Mapping[str, FightKind]
+    rulings: Mapping[str, Ruling]
+    groups: tuple[Group, ...]
+    fields: Mapping[str, Field]
+    lists: Mapping[str, ItemList]
+    derived: Mapping[str, Derived]
+    checks: tuple[Rule, ...]
+    notices: tuple[Rule, ...]
+    pools: tuple[Pool, ...]
+    statuses: Mapping[str, StatusRule]
+    flow: Flow
+    moments: Mapping[Moment, Steps]
+    actions: Mapping[str, Action]
+    awards: Awards
+    between: Between
+    display: Display
+    assumptions: tuple[str, ...]
+    examples: tuple[Node, ...]
+    meanings: Mapping[str, Mapping[str, Meaning]]
+    """What each name means, for each kind of record."""
+    scope: Scope
+    """The names that a formula about one fighter can use."""
+
+    @property
+    def vital(self) -> Pool | None:
+        """The first of a fighter's pools: the one that wounds come off."""
+        return next((pool for pool in self.pools if pool.owner == FIGHTER), None)
+
+    def pools_of(self, owner: str) -> list[Pool]:
+        return [pool for pool in self.pools if pool.owner == owner]

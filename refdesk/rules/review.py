@@ -1,0 +1,152 @@
+"""Reviews a sheet: its derived values and its checks, each with its working."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from refdesk.errors import FormulaError
+from refdesk.formula.template import Template
+from refdesk.formula.terms import Env, Fuel, Worked
+from refdesk.formula.values import Ref, Value, show
+from refdesk.formula.working import Line, explain
+from refdesk.rules.model import FIGHTER, Derived, Ruleset
+from refdesk.rules.scene import Scene
+from refdesk.rules.sheet import Sheet, read_rulings
+from refdesk.rules.steps import Rule
+
+
+class Verdict(Struct, frozen=True):
+    """One rule, tested."""
+
+    title: str
+    holds: bool
+    worked: Worked | None
+    """None when the test itself failed; `advice` then says why."""
+    advice: str = ""
+
+    @property
+    def lines(self) -> list[Line]:
+        return explain(self.title, self.worked) if self.worked else []
+
+    @property
+    def reason(self) -> str:
+        """Why it does not hold, with its numbers."""
+        if self.advice or self.holds:
+            return self.advice
+        figures = self.lines[-1].figures
+        has_numbers = any(character.isdigit() for character in figures)
+        return f"{self.title}, and {figures} is false" if has_numbers else self.title
+
+
+def judge(rule: Rule, env: Env) -> Verdict:
+    worked = rule.test.work(env)
+    advice = rule.otherwise.text(env) if rule.otherwise and not worked.holds else ""
+    return Verdict(rule.title.text(env), worked.holds, worked, advice)
+
+
+def judge_all(rules: Iterable[Rule], env: Env) -> list[Verdict]:
+    """Every rule's verdict. A formula that fails counts against its rule, and says so."""
+    verdicts = []
+    for rule in rules:
+        try:
+            verdicts.append(judge(rule, env))
+        except FormulaError as error:
+            title = rule.title.unfilled()
+            verdicts.append(Verdict(title, False, None, f"{title}: {error}"))
+    return verdicts
+
+
+class Figure(Struct, frozen=True):
+    """One of a sheet's values, ready to show."""
+
+    id: str
+    label: str
+    value: Value
+    text: str
+    lines: tuple[Line, ...] = ()
+    error: str = ""
+
+
+class Review:
+    """What a game's rules make of one fighter, in a fight or out of one."""
+
+    def __init__(self, scene: Scene, fighter: Ref) -> None:
+        self._scene = scene
+        self._fighter = fighter
+        self.rules = scene.rules
+
+    @classmethod
+    def of(
+        cls,
+        rules: Ruleset,
+        sheet: Sheet,
+        name: str = "",
+        rulings: Mapping[str, Value] | None = None,
+    ) -> "Review":
+        scene = Scene(rules, rulings or read_rulings(rules, {}), next(iter(rules.kinds)))
+        fighter = scene.seat(name, "", sheet)
+        try:
+            scene.fit_pools()
+        except FormulaError:
+            scene.pools.clear()  # whatever reads a pool will report that it has no value
+        return cls(scene, fighter.ref)
+
+    def figure(self, id_: str) -> Figure:
+        """A field or a derived value."""
+        source = self.rules.derived.get(id_) or self.rules.fields[id_]
+        try:
+            found = self._scene.read(self._fighter, id_, Fuel())
+        except FormulaError as error:
+            return Figure(id_, source.label, None, "?", error=str(error))
+        if isinstance(found, Worked):
+            lines = tuple(explain(source.label, found))
+            return Figure(id_, source.label, found.value, show(found.value, source.type), lines)
+        return Figure(id_, source.label, found, show(found, source.type))
+
+    def derived(self) -> list[Figure]:
+        return [self.figure(id_) for id_, each in self.rules.derived.items() if each.shown]
+
+    def pools(self) -> list[Figure]:
+        """The maximum of each of the fighter's own pools that has one."""
+        figures = []
+        for pool in self.rules.pools_of(FIGHTER):
+            if pool.most is not None and (self._fighter, pool.id) in self._scene.pools:
+                most = pool.most.work(self._env())
+                lines = explain(pool.label, most)
+                is_named = not lines[-1].figures and lines[-1].inner
+                shown = lines[-1].inner if is_named else tuple(lines)
+                figures.append(Figure(pool.id, pool.label, most.value, show(most.value), shown))
+        return figures
+
+    def item_figures(self, list_id: str, name: str) -> list[Figure]:
+        """The derived values of one item."""
+        env = self._scene.env(Ref(list_id, self._fighter.seat, name))
+        figures = []
+        for each in self.rules.meanings[list_id].values():
+            if isinstance(each, Derived) and each.shown:
+                try:
+                    worked = each.formula.work(env)
+                    text, lines = show(worked.value, each.type), explain(each.label, worked)
+                    figures.append(Figure(each.id, each.label, worked.value, text, tuple(lines)))
+                except FormulaError as error:
+                    figures.append(Figure(each.id, each.label, None, "?", error=str(error)))
+        return figures
+
+    def checks(self) -> list[Verdict]:
+        return judge_all(self.rules.checks, self._env())
+
+    def notices(self) -> list[Verdict]:
+        """Things worth the referee's eye that don't make the sheet wrong."""
+        return [v for v in judge_all(self.rules.notices, self._env()) if not v.holds]
+
+    def is_ok(self) -> bool:
+        return all(verdict.holds for verdict in self.checks())
+
+    def fill(self, template: Template | None) -> str:
+        try:
+            return template.text(self._env()) if template else ""
+        except FormulaError as error:
+            return str(error)
+
+    def _env(self) -> Env:
+        return self._scene.env(self._fighter)

@@ -1,0 +1,238 @@
+"""The scene: fighters, pools and statuses at one instant. It is the world that formulas read.
+
+A sheet outside any fight is a scene with one fighter in it. `refdesk.fight` adds whose turn it is.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+
+from msgspec import Struct, field
+
+from refdesk.formula.numbers import Number
+from refdesk.formula.terms import Constant, Env, Fuel, Worked, adjusted
+from refdesk.formula.values import Ref, Table, Value
+from refdesk.formula.working import RULINGS
+from refdesk.rules.fields import Field
+from refdesk.rules.model import (
+    ENTERED,
+    FIGHT,
+    FIGHTER,
+    PAIR,
+    Bearing,
+    BuiltIn,
+    Ceiling,
+    Derived,
+    ItemList,
+    Pool,
+    Ruleset,
+)
+from refdesk.rules.sheet import Sheet, distinct
+from refdesk.rules.steps import Exit, Moment
+
+THE_FIGHT = Ref(FIGHT)
+
+
+class Status(Struct, frozen=True):
+    """A status that a fighter has now."""
+
+    serial: int
+    id: str
+    """Empty for a free-form effect of the referee's."""
+    label: str
+    source: int
+    counts: Moment
+    anchor: int
+    left: int | None
+    modifiers: Mapping[str, Number] = {}
+    kept: Mapping[str, Value] = {}
+    ticks: Mapping[str, Number] = {}
+    """Changes to the bearer's pools, made each time that it is counted down."""
+    blocks: frozenset[str] = frozenset()
+
+
+class Fighter(Struct, frozen=True):
+    ref: Ref
+    side: str
+    sheet: Sheet
+    own_sheet: Sheet
+    """The sheet without the changes that last for this fight only."""
+    statuses: tuple[Status, ...] = ()
+    out: Exit | None = None
+    hurt_by: int | None = None
+    entered: Mapping[str, Value] = {}
+    """The referee's inputs for this fighter's awards."""
+
+    @property
+    def name(self) -> str:
+        return self.ref.name
+
+    @property
+    def seat(self) -> int:
+        return self.ref.seat
+
+    def items(self, list_id: str) -> tuple[Ref, ...]:
+        return tuple([Ref(list_id, self.ref.seat, name) for name in self.sheet.lists[list_id]])
+
+
+class Ending(Struct, frozen=True):
+    """How a fight ended. With no winners it is a draw, unless it was left undecided."""
+
+    winners: tuple[int, ...] = ()
+    undecided: bool = False
+    called: bool = False
+    """The referee ended it."""
+    abandoned: bool = False
+
+
+def pair(one: int, other: int) -> Ref:
+    return Ref(PAIR, min(one, other), str(max(one, other)))
+
+
+class Scene(Struct):
+    rules: Ruleset
+    rulings: Mapping[str, Value]
+    kind: str
+    fighters: list[Fighter] = field(default_factory=list)
+    """By seat: the order in which they were listed."""
+    pools: dict[tuple[Ref, str], Value] = field(default_factory=dict)
+    order: tuple[int, ...] = ()
+    round: int = 0
+    round_over: bool = False
+    ending: Ending | None = None
+
+    def seat(self, name: str, side: str, sheet: Sheet) -> Fighter:
+        """Bring a fighter in. One without a side is a side alone."""
+        seat = len(self.fighters)
+        ref = Ref(FIGHTER, seat, distinct(name, [fighter.name for fighter in self.fighters]))
+        self.fighters.append(Fighter(ref, side or f"\0{seat}", sheet, sheet))
+        self.order += (seat,)
+        return self.fighters[seat]
+
+    def env(self, owner: Ref, fuel: Fuel | None = None) -> Env:
+        """What a formula about one fighter, item or pair can see."""
+        me = self.fighters[max(owner.seat, 0)].ref
+        return Env(self, {"self": me, "item": owner}, fuel or Fuel())
+
+    def owners(self, pool: Pool) -> Iterator[Ref]:
+        if pool.owner == FIGHT:
+            yield THE_FIGHT
+            return
+        for fighter in self.fighters:
+            if pool.owner == FIGHTER:
+                yield fighter.ref
+            elif pool.owner == PAIR:
+                yield from (pair(other, fighter.seat) for other in range(fighter.seat))
+            else:
+                yield from fighter.items(pool.owner)
+
+    def ceiling(self, owner: Ref, pool: Pool, fuel: Fuel | None = None) -> Number | None:
+        return max(0, pool.most.work(self.env(owner, fuel)).number) if pool.most else None
+
+    def bounded(self, owner: Ref, pool: Pool, value: Value, fuel: Fuel | None = None) -> Value:
+        if isinstance(value, bool) or not isinstance(value, Number):
+            return value
+        most = self.ceiling(owner, pool, fuel)
+        return max(0, value if most is None else min(value, most))
+
+    def fit_pools(self, fuel: Fuel | None = None) -> None:
+        """Fill the pools that are new, and keep all within bounds that may have moved."""
+        for pool in self.rules.pools:
+            for owner in self.owners(pool):
+                key = (owner, pool.id)
+                known = key in self.pools
+                value = self.pools[key] if known else pool.start.work(self.env(owner, fuel)).value
+                self.pools[key] = self.bounded(owner, pool, value, fuel)
+
+    def value(self, owner: Ref, key: str) -> Value:
+        found = self.read(owner, key, Fuel())
+        return found.value if isinstance(found, Worked) else found
+
+    def read(self, owner: Ref, key: str, fuel: Fuel) -> Value | Worked:
+        meaning = self.rules.meanings[owner.record][key]
+        if isinstance(meaning, Field):
+            return self._field(owner, meaning)
+        if isinstance(meaning, Pool):
+            if meaning.owner == PAIR:
+                others = (fighter for fighter in self.fighters if fighter.ref != owner)
+                return Table({f.ref: self.pools[pair(owner.seat, f.seat), key] for f in others})
+            return self.pools.get((owner, key))
+        if isinstance(meaning, Derived):
+            fuel.spend()
+            return self._modified(owner, key, meaning.formula.work(self.env(owner, fuel)))
+        if isinstance(meaning, BuiltIn):
+            if owner.record == FIGHT:
+                return _OF_THE_FIGHT[key](self)
+            return _OF_A_FIGHTER[key](self, self.fighters[owner.seat])
+        if isinstance(meaning, ItemList):
+            return self.fighters[owner.seat].items(key)
+        if isinstance(meaning, Ceiling):
+            return self.ceiling(owner, meaning.pool, fuel)
+        assert isinstance(meaning, Bearing)
+        return any(status.id == key for status in self.fighters[owner.seat].statuses)
+
+    def _field(self, owner: Ref, field_: Field) -> Value | Worked:
+        if owner.record == RULINGS.record:
+            return self.rulings[field_.id]
+        fighter = self.fighters[owner.seat]
+        if owner.record == ENTERED:
+            return fighter.entered.get(field_.id)
+        if owner.record != FIGHTER:
+            return fighter.sheet.lists[owner.record].get(owner.name, {}).get(field_.id)
+        value = fighter.sheet.values[field_.id]
+        if fighter.statuses and any(field_.id in status.modifiers for status in fighter.statuses):
+            on_sheet = Worked(Constant(field_.type, value, "on the sheet"), value)
+            return self._modified(owner, field_.id, on_sheet)
+        return value
+
+    def _modified(self, owner: Ref, key: str, worked: Worked) -> Worked:
+        if owner.record == FIGHTER:
+            for status in self.fighters[owner.seat].statuses:
+                if amount := status.modifiers.get(key):
+                    worked = adjusted(worked, status.label, amount)
+        return worked
+
+    def standing(self) -> list[Fighter]:
+        """Those who are not out, in turn order."""
+        return [self.fighters[seat] for seat in self.order if self.fighters[seat].out is None]
+
+    def refs(self, wanted: Callable[[Fighter], bool]) -> tuple[Ref, ...]:
+        return tuple([fighter.ref for fighter in self.fighters if wanted(fighter)])
+
+
+def _won(scene: Scene, fighter: Fighter) -> bool:
+    return scene.ending is not None and fighter.seat in scene.ending.winners
+
+
+def _lost(scene: Scene, fighter: Fighter) -> bool:
+    return scene.ending is not None and bool(scene.ending.winners) and not _won(scene, fighter)
+
+
+def _drew(scene: Scene, _: Fighter) -> bool:
+    return scene.ending is not None and not scene.ending.winners and not scene.ending.undecided
+
+
+_OF_A_FIGHTER: dict[str, Callable[[Scene, Fighter], Value]] = {
+    "name": lambda _, me: me.name,
+    "standing": lambda _, me: me.out is None,
+    "out": lambda _, me: me.out is not None,
+    "fell": lambda _, me: me.out is Exit.FELL,
+    "surrendered": lambda _, me: me.out is Exit.SURRENDERED,
+    "fled": lambda _, me: me.out is Exit.FLED,
+    "won": _won,
+    "lost": _lost,
+    "drew": _drew,
+    "side": lambda scene, me: scene.refs(lambda f: f.side == me.side),
+    "allies": lambda scene, me: scene.refs(lambda f: f.side == me.side and f is not me),
+    "opponents": lambda scene, me: scene.refs(lambda f: f.side != me.side),
+    "enemies": lambda scene, me: scene.refs(lambda f: f.side != me.side and f.out is None),
+    "last_hurt_by": lambda scene, me: (
+        None if me.hurt_by is None else scene.fighters[me.hurt_by].ref
+    ),
+    "entered": lambda _, me: Ref(ENTERED, me.seat, me.name),
+}
+_OF_THE_FIGHT: dict[str, Callable[[Scene], Value]] = {
+    "round": lambda scene: scene.round,
+    "round_over": lambda scene: scene.round_over,
+    "fight_kind": lambda scene: scene.kind,
+    "fighters": lambda scene: scene.refs(lambda _: True),
+    "leader": lambda scene: next((fighter.ref for fighter in scene.standing()), None),
+}

@@ -1,0 +1,107 @@
+"""Sheets: one fighter's values in one game, read from plain data and written back to it."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from refdesk.errors import InputError, did_you_mean
+from refdesk.formula.values import Value
+from refdesk.rules.fields import Field
+from refdesk.rules.model import ItemList, Ruleset
+from refdesk.rules.source import Plain
+
+Item: TypeAlias = Mapping[str, Value]
+
+
+class Sheet(Struct, frozen=True):
+    values: Mapping[str, Value]
+    lists: Mapping[str, Mapping[str, Item]]
+    """Each list's items by name. A second "Dagger" is filed as "Dagger (2)"."""
+
+    def with_value(self, id_: str, value: Value) -> "Sheet":
+        return Sheet({**self.values, id_: value}, self.lists)
+
+    def with_items(self, list_id: str, items: Iterable[Item]) -> "Sheet":
+        return Sheet(self.values, {**self.lists, list_id: _filed(items)})
+
+    def with_item(self, list_id: str, item: Item) -> "Sheet":
+        items = self.lists[list_id]
+        filed = {**items, distinct(str(item["name"]), items): item}
+        return Sheet(self.values, {**self.lists, list_id: filed})
+
+    def without_item(self, list_id: str, name: str) -> "Sheet":
+        kept = {key: item for key, item in self.lists[list_id].items() if key != name}
+        return Sheet(self.values, {**self.lists, list_id: kept})
+
+
+def distinct(name: str, taken: Collection[str]) -> str:
+    """`name`, numbered if it is already taken."""
+    candidate, number = name, 1
+    while candidate in taken:
+        number += 1
+        candidate = f"{name} ({number})"
+    return candidate
+
+
+def _filed(items: Iterable[Item]) -> dict[str, Item]:
+    filed: dict[str, Item] = {}
+    for item in items:
+        filed[distinct(str(item["name"]), filed)] = item
+    return filed
+
+
+def read_sheet(rules: Ruleset, given: Mapping[str, Plain]) -> Sheet:
+    """A sheet from its fields by id. A missing field takes its default."""
+    _refuse_unknown(given, [*rules.fields, *rules.lists], f"A {rules.name} sheet")
+    lists = {}
+    for id_, item_list in rules.lists.items():
+        items = given.get(id_) or []
+        if not isinstance(items, list | tuple):
+            raise InputError(f"{item_list.label} should be a list.")
+        lists[id_] = _filed(read_item(item_list, item) for item in items)
+    return Sheet(_read_values(rules.fields, given), lists)
+
+
+def read_item(item_list: ItemList, given: Plain) -> Item:
+    values = given if isinstance(given, Mapping) else {"name": given}
+    name = item_list.fields["name"].read(values.get("name"))
+    if not name:
+        raise InputError(f"{item_list.label}: each {item_list.item_label.lower()} needs a name.")
+    _refuse_unknown(values, item_list.fields, f'{item_list.item_label} "{name}"')
+    try:
+        return _read_values(item_list.fields, values)
+    except InputError as error:
+        raise InputError(f'{item_list.item_label} "{name}", {error}') from None
+
+
+def write_sheet(rules: Ruleset, sheet: Sheet) -> dict[str, Plain]:
+    written = write_values(rules.fields, sheet.values)
+    for id_, item_list in rules.lists.items():
+        written[id_] = [write_values(item_list.fields, i) for i in sheet.lists[id_].values()]
+    return written
+
+
+def write_values(fields: Mapping[str, Field], values: Mapping[str, Value]) -> dict[str, Plain]:
+    return {id_: field.write(values[id_]) for id_, field in fields.items()}
+
+
+def read_rulings(rules: Ruleset, given: Mapping[str, Plain]) -> dict[str, Value]:
+    """Every ruling's value: the one given, or its default."""
+    fields = {id_: ruling.field for id_, ruling in rules.rulings.items()}
+    _refuse_unknown(given, fields, f"The list of {rules.name} rulings")
+    return _read_values(fields, given)
+
+
+def _read_values(fields: Mapping[str, Field], given: Mapping[str, Plain]) -> dict[str, Value]:
+    def read(field: Field) -> Value:
+        is_given = field.id in given and (given[field.id] is not None or field.optional)
+        return field.read(given[field.id]) if is_given else field.default
+
+    return {id_: read(field) for id_, field in fields.items()}
+
+
+def _refuse_unknown(given: Iterable[str], known: Collection[str], subject: str) -> None:
+    for id_ in given:
+        if id_ not in known:
+            raise InputError(f'{subject} has no "{id_}".{did_you_mean(id_, known)}')

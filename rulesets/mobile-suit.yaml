@@ -1,0 +1,410 @@
+format: 1
+name: Mobile Suit
+about: >
+  Mecha duels over four range bands, with opposed pools of dice. A suit's turn holds several
+  rounds, and each attack must be dodged or blocked.
+
+kinds:
+  duel: Both pilots agreed to it.
+  forced: The opponent would rather not.
+
+rulings:
+  moving_penalty:
+    about: The rules' table and their prose give different penalties for attacking on the move.
+    choices:
+      minus_three: 3 comes off the attack roll, as in the table.
+      half: The final total is halved and rounded up, as in the prose.
+  fists:
+    about: When a suit may punch or kick.
+    choices:
+      no_weapon_carried: When it has no CC weapon left, in hand or not.
+      no_weapon_in_hand: Whenever the weapon in its hand is not a CC weapon.
+  swap_cost:
+    about: What swapping weapons takes.
+    choices:
+      two_rounds: Two rounds, or one for a suit with one round a turn.
+      whole_turn: The whole turn, none of which may have been spent.
+  starts_charged:
+    about: Whether a weapon that needs charge can fire from the start.
+    default: false
+  die_sides: {label: Sides of each die, default: 6, min: 2, about: The dice that the league's bot rolls.}
+  hp_table: {type: bands, about: Maximum HP by armor. Empty to type it on each sheet.}
+  rounds_table: {type: bands, about: Rounds a turn by fighting. Empty to type them on each sheet.}
+  attack_dice_table: {type: bands, about: Attack dice by weapon skill. Empty to type them on each sheet.}
+  attack_bonus_table: {type: bands, about: Attack bonus by weapon skill. Empty to type it on each sheet.}
+  defense_dice_table: {type: bands, about: Defense dice by speed. Empty to type them on each sheet.}
+  defense_bonus_table: {type: bands, about: Defense bonus by speed. Empty to type it on each sheet.}
+
+sheet:
+  Pilot:
+    pilot: text
+    location: text
+    destroyed: false
+    repaired_on: {type: date, label: Repairs end}
+  Stats:
+    armor: {default: 120, min: 0, aliases: [armour]}
+    speed: {default: 120, min: 0, aliases: [spd]}
+    power: {default: 120, min: 0, aliases: [pow]}
+    weapon_skill: {default: 120, min: 0, aliases: [WS]}
+    fighting: {default: 120, min: 0}
+  Combat:
+    max_hp: {default: 5000, min: 1, aliases: [HP, hit points], about: From armor. The default is a placeholder.}
+    rounds: {default: 2, min: 1, label: Rounds a turn, about: From fighting. The default is a placeholder.}
+    attack_dice: {default: 3, min: 1, about: From weapon skill. The default is a placeholder.}
+    attack_bonus: {default: 0, about: From weapon skill. The default is a placeholder.}
+    defense_dice: {default: 3, min: 1, about: From speed. The default is a placeholder.}
+    defense_bonus: {default: 0, about: From speed. The default is a placeholder.}
+    close_bonus: {default: 0, about: Added to attack rolls at CC for a suit built for it.}
+    shield: false
+  Weapons:
+    weapons:
+      about: The first is in hand when a fight starts.
+      fields:
+        range: [LR, R, MR, CC]
+        damage: {default: 0, min: 0}
+        needs_charge: false
+      samples:
+        - {name: Rail Rifle, range: LR, damage: 1400}
+        - {name: Siege Beam, range: LR, damage: 3000, needs_charge: true}
+        - {name: Missile Pod, range: R, damage: 1100}
+        - {name: Chain Hook, range: MR, damage: 1300}
+        - {name: Arc Blade, range: CC, damage: 1900}
+
+derived:
+  full_hp: {label: HP, is: "ruling.hp_table[armor] otherwise max_hp"}
+  turn_rounds: {label: Rounds a turn, is: "ruling.rounds_table[fighting] otherwise rounds"}
+  attack_pool: {label: Attack dice, is: "ruling.attack_dice_table[weapon_skill] otherwise attack_dice"}
+  attack_plus: {label: Attack bonus, is: "ruling.attack_bonus_table[weapon_skill] otherwise attack_bonus"}
+  defense_pool: {label: Defense dice, is: "ruling.defense_dice_table[speed] otherwise defense_dice"}
+  defense_plus: {label: Defense bonus, is: "ruling.defense_bonus_table[speed] otherwise defense_bonus"}
+  slots: {label: Slots a round, is: "if(speed >= 141, 2, 1)"}
+  steady_slots:
+    label: Slots without a penalty
+    is: if(speed >= 156, 2, speed >= 126, 1, 0)
+  punch_damage: 10 * power
+
+notices:
+  Speed is within the rules' table:
+    test: speed >= 110 and speed <= 170
+    else: Speed {speed} is outside the 110 to 170 that the rules cover.
+  The combat figures have been filled in:
+    test: >
+      [full_hp, turn_rounds, attack_pool, attack_plus, defense_pool, defense_plus] != [5000, 2, 3, 0, 3, 0]
+    else: HP, rounds and dice are still placeholders. Type the league's own, or fill in its look-up tables.
+  In one piece:
+    test: not destroyed
+    else: This suit has been destroyed.
+
+pools:
+  hp: {max: full_hp, carries_over: true}
+  rounds_left: {max: turn_rounds, refills: own_turn}
+  in_hand: {start: first(weapons)}
+  range: {of: pair, scale: [LR, R, MR, CC]}
+  dropped: {of: weapons, start: false}
+  charge:
+    of: weapons
+    max: 4
+    start: if(needs_charge and not ruling.starts_charged, 4, 0)
+    label: Charge countdown
+    when: needs_charge and not dropped
+  charged_this_turn: {of: weapons, refills: own_turn, show: never}
+
+statuses:
+  retreating: {about: Gone at the start of its next turn unless an attack lands first.}
+
+flow:
+  order: speed
+  initiative: defense_pool d ruling.die_sides
+  turn_ends: rounds_left = 0
+
+moments:
+  turn_start:
+    - if: retreating
+      then:
+        - say: "{self} gets away."
+        - leave: fled
+
+actions:
+  attack:
+    title: Attack with {in_hand.name otherwise "no weapon"}{if(advance > 0, ", closing in", advance < 0, ", backing off", "")}
+    inputs:
+      target: one of enemies
+      advance:
+        default: 0
+        about: Slots to move first. Positive closes in.
+        suggest: >
+          if(in_hand = none, 0,
+             max(-slots, min(slots, max(place(in_hand.range) - place(range[target]),
+                                        min(0, place(in_hand.range) + 1 - place(range[target]))))))
+    requires:
+      A weapon must be in hand: in_hand != none
+      The weapon must be charged:
+        test: in_hand.charge = 0
+        else: "{in_hand} is still charging: {in_hand.charge} to go"
+      The move must be within the suit's reach: abs(advance) <= slots
+      The move must stay on the scale: place(range[target]) + advance in [1, 2, 3, 4]
+      The range must be the weapon's own, or the next closer:
+        test: place(range[target]) + advance - place(in_hand.range) in [0, 1]
+        else: "{in_hand} is for {in_hand.range}, and can't hit from {range[target]} after a move of {advance}"
+    costs: {rounds_left: 1}
+    say: "{actor} attacks {target} with {in_hand}."
+    steps:
+      - do: charge_weapons
+        with: {spent: 1, fired: in_hand}
+      - if: in_hand.needs_charge
+        quiet: true
+        then:
+          - set: {in_hand.charge: 4}
+      - do: exchange
+        with: {damage: in_hand.damage, is_close: in_hand.range = "CC", is_kick: false}
+
+  punch:
+    title: Punch{if(advance > 0, ", closing in", "")}
+    inputs:
+      target: one of enemies
+      advance: {default: 0, suggest: "min(slots, 4 - place(range[target]))"}
+    requires:
+      The move must be within the suit's reach: abs(advance) <= slots
+      Must end at CC:
+        test: place(range[target]) + advance = 4
+        else: A move of {advance} from {range[target]} does not end at CC
+      Only a suit without a CC weapon uses its fists:
+        test: >
+          in_hand.range != "CC"
+          and (not any(weapons, range = "CC" and not dropped) or ruling.fists = "no_weapon_in_hand")
+        else: "{self} has a CC weapon"
+    costs: {rounds_left: 1}
+    say: "{actor} punches {target}."
+    steps:
+      - do: charge_weapons
+        with: {spent: 1, fired: none}
+      - let: {damage: 10 * power}
+      - do: exchange
+        with: {is_close: true, is_kick: false}
+
+  kick:
+    title: Kick{if(advance > 0, ", closing in", "")}
+    inputs:
+      target: one of enemies
+      advance: {default: 0, suggest: "min(slots, 4 - place(range[target]))"}
+    requires:
+      The move must be within the suit's reach: abs(advance) <= slots
+      Must end at CC:
+        test: place(range[target]) + advance = 4
+        else: A move of {advance} from {range[target]} does not end at CC
+      Only a suit without a CC weapon uses its feet:
+        test: >
+          in_hand.range != "CC"
+          and (not any(weapons, range = "CC" and not dropped) or ruling.fists = "no_weapon_in_hand")
+        else: "{self} has a CC weapon"
+    costs: {rounds_left: 1}
+    say: "{actor} kicks {target}."
+    steps:
+      - do: charge_weapons
+        with: {spent: 1, fired: none}
+      - let:
+          damage: max(0, punch_damage - 200)
+      - do: exchange
+        with: {is_close: true, is_kick: true}
+
+  move:
+    title: '{if(advance > 0, "Close in", "Back off")} {abs(advance)}'
+    inputs:
+      target: one of enemies
+      advance:
+        default: 0
+        about: Slots to move. Positive closes in.
+        suggest: "[1, 2, -1, -2] where abs(each) <= slots and place(range[target]) + each in [1, 2, 3, 4]"
+    requires:
+      Must move at least one slot: advance != 0
+      The move must be within the suit's reach: abs(advance) <= slots
+      The move must stay on the scale: place(range[target]) + advance in [1, 2, 3, 4]
+    costs: {rounds_left: 1}
+    say: '{actor} {if(advance > 0, "closes in on", "backs away from")} {target}.'
+    steps:
+      - change:
+          range[target]: advance
+      - do: charge_weapons
+        with: {spent: 1, fired: none}
+
+  swap:
+    title: Swap to {weapon}
+    inputs:
+      weapon: one of weapons where not dropped and each != in_hand
+    let:
+      spent:
+        label: Rounds to swap
+        is: if(ruling.swap_cost = "whole_turn", turn_rounds, min(2, turn_rounds))
+    costs: {rounds_left: spent}
+    say: "{actor} swaps to {weapon}."
+    steps:
+      - set: {in_hand: weapon}
+      - do: charge_weapons
+        with: {fired: none}
+
+  drop:
+    title: Drop {in_hand}{if(weapon = none, "", ", and draw ")}{weapon.name otherwise ""}
+    inputs:
+      weapon: {one_of: weapons where not dropped and each != in_hand, optional: true, label: Weapon to draw}
+    when: in_hand != none
+    say: '{actor} drops {in_hand}{if(weapon = none, "", ", and draws ")}{weapon.name otherwise ""}.'
+    steps:
+      - set: {in_hand.dropped: true, in_hand: weapon}
+
+  retreat:
+    requires:
+      Takes the whole turn:
+        test: rounds_left = turn_rounds
+        else: It takes the whole turn, and {self} has already spent a round
+      Can't retreat from CC: all(enemies, self.range[each] != "CC")
+    say: "{actor} begins to retreat."
+    steps:
+      - apply: retreating
+      - do: spend_the_turn
+
+  pass:
+    say: "{actor} passes."
+    steps:
+      - do: spend_the_turn
+
+answers:
+  dodge:
+    steps:
+      - hint: Needs {attack_total} on {defense_pool}d{ruling.die_sides} + {defense_plus} to avoid {damage}
+      - do: defense_roll
+      - if: defense_roll >= attack_total
+        label: Dodged?
+        then:
+          - say: "{target} dodges, {defense_roll} against {attack_total}."
+        else:
+          - say: "{target} fails to dodge, {defense_roll} against {attack_total}."
+          - change: {hp: -damage}
+          - do: end_retreat
+
+  block:
+    requires:
+      Needs a shield:
+        test: shield
+        else: "{target} has no shield"
+    steps:
+      - hint: Needs {round_up(attack_total / 2)} on {defense_pool}d{ruling.die_sides} + {defense_plus} to cut {damage} to {round_up(damage / 3)}
+      - do: defense_roll
+      - if: defense_roll >= attack_total / 2
+        label: Blocked?
+        then:
+          - say: "{target} blocks, {defense_roll} against {attack_total}."
+          - change:
+              hp: -round_up(damage / 3, "a block lets a third through")
+        else:
+          - say: "{target} fails to block, {defense_roll} against {attack_total}."
+          - change: {hp: -damage}
+      - do: end_retreat
+
+routines:
+  # Needs: damage, is_close, is_kick.
+  exchange:
+    - if: advance != 0
+      quiet: true
+      then:
+        - change:
+            range[target]: advance
+    - hint: "{damage} damage"
+    - roll: attack_roll
+      dice: attack_pool d ruling.die_sides
+      plus: >
+        attack_plus
+        + if(range[target] = "CC" and close_bonus != 0, close_bonus, 0)
+        + if(is_kick, 2, 0)
+        + if(target.retreating and not is_close, 2, 0)
+        - if(abs(advance) > steady_slots and ruling.moving_penalty = "minus_three", 3, 0)
+    - if: abs(advance) > steady_slots and ruling.moving_penalty = "half"
+      quiet: true
+      then:
+        - let:
+            attack_total: if(ruling.moving_penalty = "half", round_up(attack_roll / 2), attack_roll)
+      else:
+        - let: {attack_total: attack_roll}
+          quiet: true
+    - ask: target
+      prompt: "{actor} rolls {attack_total}, for {damage} damage. How does {target} answer?"
+      answers: [dodge, block]
+
+  defense_roll:
+    - roll: defense_roll
+      dice: defense_pool d ruling.die_sides
+      plus: defense_plus
+
+  end_retreat:
+    - if: retreating
+      quiet: true
+      then:
+        - say: That ends the retreat.
+        - remove: retreating
+
+  spend_the_turn:
+    - do: charge_weapons
+      with: {spent: rounds_left, fired: none}
+    - change: {rounds_left: -rounds_left}
+
+  # Needs: spent, fired.
+  charge_weapons:
+    - for_each: charging
+      in: weapons where charge > 0 and not dropped and each != fired
+      steps:
+        - let:
+            gained: min(spent, charging.charge, 2 - charging.charged_this_turn)
+          quiet: true
+        - if: gained > 0
+          quiet: true
+          then:
+            - change: {charging.charge: -gained, charging.charged_this_turn: gained}
+
+awards:
+  inputs:
+    destroyed: {default: false, when: lost, about: The winner's choice.}
+    loot:
+      some_of: (opponents where lost).weapons where dropped
+      label: Weapons taken
+      when: won and any((opponents where lost).weapons, dropped)
+    repaired_on: {type: date, label: Repairs end, when: hp < hp.max}
+  requires:
+    Only a loser can be destroyed:
+      test: lost or not entered.destroyed
+      else: "{self} did not lose, and so can't be destroyed"
+    Only a winner takes weapons: won or count(entered.loot) = 0
+    Each weapon is taken once: not any(entered.loot, each in allies.entered.loot)
+  steps:
+    - for_each: prize
+      in: entered.loot
+      steps:
+        - say: Takes {prize}.
+        - add: weapons
+          like: prize
+    - for_each: weapon
+      in: weapons where dropped = true and (lost or fled)
+      steps:
+        - say: Loses {weapon}.
+        - discard: weapon
+    - if: entered.destroyed
+      then:
+        - set: {destroyed: true}
+    - if: entered.repaired_on != none
+      then:
+        - set: {repaired_on: entered.repaired_on}
+
+display:
+  round: turn
+  turn: turn
+  summary: '{pilot}{if(pilot = "", "", " · ")}{full_hp} HP · {turn_rounds} rounds a turn{if(shield, " · Shield", "")}'
+  card: >-
+    Speed {speed} · Attack {attack_pool}d{ruling.die_sides} + {attack_plus} ·
+    Defense {defense_pool}d{ruling.die_sides} + {defense_plus}{if(shield, " · Shield", "")}
+  columns: [pilot, full_hp, speed, location]
+  tiles: [armor, speed, power, weapon_skill, fighting]
+
+assumptions:
+  - The tables that turn stats into HP, rounds and dice. The defaults are placeholders.
+  - Charging runs without being declared, since it costs nothing.
+  - The target chooses to dodge or block before rolling.
+  - A move and its attack share one round.
+  - With three or more suits each pair has its own range, and a move names whom it is toward or away from.

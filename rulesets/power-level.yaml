@@ -1,0 +1,342 @@
+format: 1
+name: Power Level
+about: >
+  Energy and physical duels without dice. The fastest fighter opens, each attack is answered at
+  once, and damage is rounded up a single time, at the very end.
+
+kinds:
+  battle: An ordinary fight, for credits and stat points.
+  tournament: Part of the monthly free-for-all, with higher rewards.
+  mock: {practice: true, about: For fun. It awards nothing and leaves no wounds.}
+
+rulings:
+  counter_limit:
+    about: Whether anything but endurance limits counters.
+    choices:
+      endurance: A fighter may counter as often as they can pay for it.
+      defends: A counter also uses up one of the phase's defends.
+  kill_reward:
+    about: How the reward for a kill relates to the reward for a defeat.
+    choices:
+      instead: A kill is paid in place of the defeat.
+      added: A kill's credits and stat points come on top of the defeat's.
+  tournament_limit:
+    about: Whether tournament fights count toward the three battles a day.
+    choices:
+      exempt: They don't count.
+      counted: They count like any battle.
+  intelligence_modifier:
+    about: What a move's intelligence modifier does when the target dodges.
+    choices:
+      added: It is added to the attacker's intelligence.
+      ignored: Only the fighters' own intelligence is compared.
+
+sheet:
+  Stats:
+    power_level: {default: 50, min: 0, aliases: [PL, power]}
+    speed: {default: 10, min: 0, aliases: [spd]}
+    intelligence: {default: 10, min: 0, aliases: [int]}
+    max_endurance: {default: 10, min: 0, aliases: [endurance, end]}
+    max_hp: {default: 500, min: 1, aliases: [HP, health, hit points]}
+    energy_strength: {default: 50%, min: 0, about: Only items raise it.}
+    physical_strength: {default: 50%, min: 0, about: Only items raise it.}
+  Standing:
+    credits: {default: 0, aliases: [money]}
+    stat_points:
+      default: 0
+      aliases: [points, stats]
+      about: One buys 1 speed, intelligence or endurance, 5 power level or 50 HP.
+    team: text
+    dead: {default: false, about: Set by a kill. Untick it to revive the fighter.}
+  Moves:
+    moves:
+      aliases: [attacks]
+      fields:
+        kind: [energy, physical]
+        strength: {type: decimal, default: 1, min: 0}
+        speed: {default: 0, about: Added to the attacker's speed.}
+        intelligence: {default: 0, about: Added to the attacker's intelligence.}
+      samples:
+        - {name: Spark Volley, kind: energy, strength: 3, speed: 5}
+        - {name: Sun Lance, kind: energy, strength: 5}
+        - {name: Comet Breaker, kind: energy, strength: 8, speed: -10}
+        - {name: Snap Kick, kind: physical, strength: 2, speed: 10}
+        - {name: Feint and Hook, kind: physical, strength: 4, intelligence: 5}
+        - {name: Anvil Drop, kind: physical, strength: 7, speed: -5}
+  Defends:
+    defends:
+      fields:
+        kind: [energy, physical]
+      samples:
+        - {name: Prism Ward, kind: energy}
+        - {name: Crossed Arms, kind: physical}
+  Items:
+    items:
+      about: What a fighter owns. Each adds its share to the strengths above.
+      fields:
+        energy_strength: 0%
+        physical_strength: 0%
+        notes: text
+      samples:
+        - {name: Focus Crystal, energy_strength: 10%}
+        - {name: Weighted Gloves, physical_strength: 10%}
+
+derived:
+  energy:
+    label: Energy strength
+    is: energy_strength + if(count(items) > 0, sum(items, energy_strength), 0)
+    show: false
+  physical:
+    label: Physical strength
+    is: physical_strength + if(count(items) > 0, sum(items, physical_strength), 0)
+    show: false
+  attacks_a_phase: min(3, 1 + round_down(speed / 100))
+  defends_a_phase: min(3, 1 + round_down(speed / 125))
+  lowest_area:
+    is: min(speed, intelligence, max_endurance, power_level / 5, max_hp / 50)
+    about: The five stats are compared by what they cost in stat points.
+  highest_area: max(speed, intelligence, max_endurance, power_level / 5, max_hp / 50)
+
+checks:
+  No stat area is more than twice another:
+    test: highest_area <= 2 * lowest_area
+    else: >-
+      The highest stat area, {highest_area}, is more than twice the lowest, {lowest_area}. Raise every
+      area to {highest_area / 2} (that is {highest_area / 2 * 5} power level, or {highest_area / 2 * 50} HP),
+      or lower every one to {2 * lowest_area}.
+
+notices:
+  Alive:
+    test: not dead
+    else: This fighter is dead, until the referee revives them.
+
+pools:
+  hp: {max: max_hp, carries_over: true}
+  endurance: {max: max_endurance, carries_over: true}
+  attacks_left: {max: attacks_a_phase, refills: own_turn}
+  defends_left: {max: defends_a_phase, refills: every_turn}
+  opened: {of: fight, start: false, show: never, label: The fight's opening move}
+
+flow:
+  order: speed
+  turn_ends: attacks_left = 0
+  warns:
+    Only teammates can share a side:
+      test: all(allies, team = self.team and team != "")
+      else: Only teammates can share a side, and {self}'s allies are not all on one team.
+
+actions:
+  attack:
+    title: Attack with {move}
+    inputs:
+      target: one of enemies
+      move: one of moves
+    costs:
+      endurance: if(move.kind = "energy", 2, 1)
+    say: "{actor} attacks {target} with {move}."
+    steps:
+      - set: {opened: true}
+      - change: {attacks_left: -1}
+        quiet: true
+      - let: {attack: move}
+        quiet: true
+      - let:
+          force:
+            label: Force of {move}
+            is: if(move.kind = "energy", energy, physical) * move.strength * power_level
+      - hint: force {force}, speed {speed + move.speed}
+      - ask: target
+        prompt: "{actor} attacks with {move} for {force}. How does {target} answer?"
+        answers: [take, dodge, counter, defend, illegal_dodge]
+
+  hand_lead:
+    label: Hand over the lead
+    about: The opener lets an opponent go first, if that opponent accepts.
+    when: round = 1 and self = leader and not opened
+    inputs:
+      target: one of enemies
+    say: "{actor} hands the lead to {target}."
+    steps:
+      - set: {opened: true}
+      - give_lead: target
+
+  surrender:
+    any_time: true
+    requires:
+      HP must be down to a fifth:
+        test: hp <= max_hp / 5
+        else: "{self} has {hp} HP, above a fifth of {max_hp}"
+    say: "{actor} gives up."
+    steps:
+      - leave: surrendered
+
+answers:
+  take:
+    label: Take it
+    say: "{target} takes it."
+    steps:
+      - do: hit
+        with: {damage: force}
+
+  dodge:
+    requires:
+      Must be faster than the attack:
+        test: target.speed > actor.speed + attack.speed
+        else: Speed {target.speed} is not above the attack's {actor.speed + attack.speed}
+      Needs some endurance, though none is spent:
+        test: target.endurance > 0
+        else: "{target} has no endurance left"
+    steps:
+      - let:
+          speed_lead: target.speed - (actor.speed + attack.speed)
+          intelligence_lead: >
+            actor.intelligence
+            + if(attack.intelligence != 0 and ruling.intelligence_modifier = "added", attack.intelligence, 0)
+            - target.intelligence
+      - if: intelligence_lead >= speed_lead / 2
+        label: Is the dodge read?
+        then:
+          - hint: "Would be read: {actor}'s intelligence lead, {intelligence_lead}, is at least half of {speed_lead}"
+          - say: "{target}'s dodge is read."
+          - do: hit
+            with: {damage: force}
+        else:
+          - hint: Gets clear
+          - say: "{target} dodges."
+
+  counter:
+    title: Counter with {move}
+    inputs:
+      move: one of moves
+    requires:
+      Must be of the attack's kind:
+        test: move.kind = attack.kind
+        else: "{move} is {move.kind}, and {attack} is {attack.kind}"
+      Needs 10 more speed than the attack:
+        test: target.speed >= actor.speed + attack.speed + 10
+        else: Needs speed {actor.speed + attack.speed + 10}, and {target} has {target.speed}
+      Needs a defend left, if counters use them:
+        test: defends_left > 0 or ruling.counter_limit = "endurance"
+        else: "{target} has no defend left, and by this league's ruling a counter uses one"
+    costs:
+      endurance: if(move.kind = "energy", 2, 1)
+      defends_left: if(ruling.counter_limit = "defends", 1, 0)
+    say: "{target} counters with {move}."
+    steps:
+      - let:
+          counter:
+            label: Force of {move}
+            is: if(move.kind = "energy", energy, physical) * move.strength * power_level
+      - hint: "{counter} against {force}"
+      - if: force >= counter
+        label: Does the attack break through?
+        then:
+          - let:
+              margin: force - counter
+          - do: hit
+            with: {damage: margin}
+        else:
+          - let:
+              margin: counter - force
+          - change:
+              actor.hp: -round_up(margin, "once, on the final figure")
+
+  defend:
+    title: Defend with {move}
+    inputs:
+      move: {one_of: defends, label: Defend}
+      blocked:
+        type: percent
+        min: 0%
+        max: 100%
+        remember_for: [attack, move]
+        about: How much of this attack that defend stops.
+    requires:
+      Must be of the attack's kind:
+        test: move.kind = attack.kind
+        else: "{move} is {move.kind}, and {attack} is {attack.kind}"
+    costs:
+      endurance: 1
+      defends_left: 1
+    say: "{target} defends with {move}, {blocked} blocked."
+    steps:
+      - hint: "{blocked} blocked"
+      - let:
+          damage: force * (100% - blocked)
+      - do: hit
+
+  illegal_dodge:
+    label: Let an illegal dodge stand
+    about: The target posted a dodge that was not allowed, and the attacker won't let it be taken back.
+    when: target.speed <= actor.speed + attack.speed or target.endurance = 0
+    say: "{target} tries a dodge that is not allowed, and the attack lands in full."
+    steps:
+      - do: hit
+        with: {damage: force}
+
+routines:
+  hit:
+    - change:
+        target.hp: -round_up(damage, "once, on the final figure")
+
+  pay_for_defeat:
+    - change:
+        credits: if(fight_kind = "tournament", 200, 150)
+        stat_points: 2
+
+awards:
+  inputs:
+    killed: {default: false, when: fell}
+  requires:
+    Only a fighter who fell can be killed:
+      test: fell or not entered.killed
+      else: "{self} did not fall, and so can't be killed"
+  steps:
+    - for_each: victim
+      in: opponents where out
+      steps:
+        - if: if(victim.last_hurt_by in victim.opponents, victim.last_hurt_by in side, won)
+          then:
+            - if: not victim.entered.killed
+              then:
+                - do: pay_for_defeat
+              else:
+                - if: ruling.kill_reward = "added"
+                  label: Is the defeat paid as well as the kill?
+                  then:
+                    - do: pay_for_defeat
+                - change:
+                    credits: if(fight_kind = "tournament", 600, 500)
+                    stat_points: 2
+                - if: >
+                    self = (victim.last_hurt_by otherwise first(side))
+                    and team != "" and not victim.team in ["", team]
+                  then:
+                    - pay: 1000
+                      to: team
+    - if: entered.killed
+      then:
+        - set: {dead: true}
+      else:
+        - if: out
+          then:
+            - change: {stat_points: 1}
+        - if: fell
+          then:
+            - say: Eats a bean.
+            - set: {hp: max_hp, endurance: max_endurance}
+              quiet: true
+
+display:
+  turn: phase
+  summary: Power level {power_level} · {credits} credits{if(team = "", "", " · ")}{team}
+  card: Power {power_level} · Speed {speed} · Intelligence {intelligence}
+  columns: [power_level, speed, max_hp, credits, team]
+  tiles: [power_level, speed, intelligence, max_endurance, max_hp]
+  badges:
+    May give up at {round_down(max_hp / 5)} HP: hp <= 2 * max_hp / 5
+
+assumptions:
+  - The starting stats.
+  - What a stat point buys, which is taken from the ratios in the sheet's check.
+  - The order of phases, the defends and the rewards in a fight of three or more.

@@ -1,0 +1,347 @@
+format: 1
+name: Spirit Power
+about: >
+  One against one, without dice. Strikes, kidou and specials wait, with their force fixed, until
+  the target's next phase, which starts by answering them.
+
+kinds:
+  battle: Three actions a phase. 0 HP is death.
+  spar: Two actions a phase. 0 HP is only a loss.
+  npc: {label: NPC fight, about: Played and awarded as a battle.}
+
+rulings:
+  special_cost:
+    about: The rules' wording and their example give different costs for a special.
+    choices:
+      of_spirit: Half its percent of the spirit, as in the example. 40% from 1,000 costs 200.
+      of_damage: Half its percent of the damage, as worded. 40% from 1,000 costs 80.
+  special_base:
+    about: Which spirit a special's force and cost are shares of.
+    choices:
+      current: What the fighter has left.
+      maximum: The sheet's spirit power. A special is then refused if it can't be paid for.
+  block_cost:
+    about: Whether a block or a dodge takes an action.
+    choices:
+      action: Each takes one.
+      free: Neither takes any.
+  death_award:
+    about: How the award for dying relates to the award for losing.
+    choices:
+      instead: It is given in place of the loser's.
+      added: It comes on top of the loser's.
+
+sheet:
+  Stats:
+    strength: {default: 20, min: 0, aliases: [str, power]}
+    speed: {default: 20, min: 0, aliases: [spd]}
+    stamina: {default: 20, min: 0, aliases: [sta, stam]}
+    vitality: {default: 20, min: 0, aliases: [vit]}
+    spirit_power: {default: 1000, min: 0, aliases: [SP, spirit, spiritual power]}
+  Standing:
+    blade_points: {default: 0, aliases: [BP]}
+    alliance: text
+  Kidou:
+    kidou:
+      item: Kidou
+      aliases: [kido, spells]
+      fields:
+        stamina: {default: 100%, min: 0}
+        vitality: {default: 100%, min: 0}
+        cost: {default: 0, min: 0}
+        undodgeable: false
+      derived:
+        force: item.stamina * self.stamina + item.vitality * self.vitality
+      samples:
+        - {name: Ember Thread, stamina: 100%, vitality: 50%, cost: 40}
+        - {name: Glass Thunder, stamina: 150%, vitality: 100%, cost: 120}
+        - {name: Binding Rain, stamina: 60%, vitality: 60%, cost: 90, undodgeable: true}
+  Specials:
+    specials:
+      about: A new character has three.
+      fields:
+        percent: {default: 10%, min: 0, max: 100%}
+        undodgeable: false
+      samples:
+        - {name: Heron's Cut, percent: 3%}
+        - {name: Winter Gate, percent: 5%}
+        - {name: Last Lantern, percent: 8%, undodgeable: true}
+
+derived:
+  max_hp: 2 * vitality
+  defence: strength + stamina
+  stat_total: {is: strength + speed + stamina + vitality, show: false}
+  damage_cut: {is: 0, show: false}
+
+pools:
+  hp: max_hp
+  spirit: spirit_power
+  actions_left:
+    max: if(fight_kind = "spar", 2, 3)
+    refills: own_turn
+  charged: {label: Charge for the next kidou, when: charged > 0}
+
+statuses:
+  warded:
+    about: An item cuts each hit that this fighter answers in their next phase.
+    counts: turn_end
+    lasts: 2
+    stacks: true
+
+flow:
+  order: speed
+  turn_ends: actions_left = 0
+  requires:
+    Fights are one against one: count(fighters) <= 2
+  warns:
+    A spar should be between near equals:
+      test: fight_kind != "spar" or all(opponents, self.stat_total <= 3 * stat_total)
+      else: "{self}'s stats are more than three times their sparring partner's"
+
+actions:
+  strike:
+    title: Strike, {strength_share} strength and {speed_share} speed
+    inputs:
+      target: one of enemies
+      strength_share: {type: percent, min: 0, suggest: "if(strength >= speed, 100%, 50%)"}
+      speed_share: {type: percent, min: 0, default: "max(0%, 100% - strength_share)"}
+    requires:
+      Shares total at most 100%: strength_share + speed_share <= 100%
+      Strength's share is at least speed's: strength_share >= speed_share
+    costs: {actions_left: 1}
+    say: "{actor} strikes, with {strength_share} strength and {speed_share} speed."
+    steps:
+      - let:
+          force: strength_share * strength + speed_share * speed
+      - do: launch
+        with: {attack: '"strike"', hits: 1, undodgeable: false}
+
+  quick_strike:
+    title: Quick strike, {strength_share} strength and {speed_share} speed
+    inputs:
+      target: one of enemies
+      strength_share: {type: percent, min: 0, suggest: "if(speed >= strength, 0%, 40%)"}
+      speed_share: {type: percent, min: 0, default: "max(0%, 100% - strength_share)"}
+    requires:
+      Shares total at most 100%: strength_share + speed_share <= 100%
+      Speed's share is above strength's: speed_share > strength_share
+    costs: {actions_left: 1}
+    say: "{actor} makes a quick strike, with {strength_share} strength and {speed_share} speed."
+    steps:
+      - let:
+          force:
+            label: Force of each hit
+            is: round_up(40% * (strength_share * strength + speed_share * speed), "for each hit")
+      - do: launch
+        with: {attack: '"quick strike"', hits: 2, undodgeable: false}
+
+  power_strike:
+    title: Power strike, {strength_share} strength and {speed_share} speed
+    inputs:
+      target: one of enemies
+      strength_share: {type: percent, min: 0, suggest: "if(strength >= speed, 150%, 75%)"}
+      speed_share: {type: percent, min: 0, default: "max(0%, 150% - strength_share)"}
+    requires:
+      Takes the whole phase:
+        test: actions_left = actions_left.max
+        else: It takes the whole phase, and {self} has already used an action
+      Shares total at most 150%: strength_share + speed_share <= 150%
+      Strength's share is at least speed's: strength_share >= speed_share
+    costs:
+      spirit: round_up(5% * spirit_power)
+      actions_left: actions_left
+    say: "{actor} makes a power strike, with {strength_share} strength and {speed_share} speed."
+    steps:
+      - let:
+          force: strength_share * strength + speed_share * speed
+      - do: launch
+        with: {attack: '"power strike"', hits: 1, undodgeable: false}
+
+  kidou:
+    title: Cast {spell}
+    inputs:
+      target: one of enemies
+      spell: one of kidou
+    costs: {actions_left: 1}
+    say: "{actor} casts {spell}."
+    steps:
+      - if: spell.cost <= spirit
+        label: Enough spirit?
+        then:
+          - change: {spirit: -spell.cost}
+          - let:
+              force: spell.stamina * stamina + spell.vitality * vitality + if(charged > 0, charged, 0)
+          - set: {charged: 0}
+            quiet: true
+          - do: launch
+            with: {attack: spell.name, hits: 1, undodgeable: spell.undodgeable}
+        else:
+          - hint: Would fail, as it costs {spell.cost} spirit
+          - say: It fails for want of spirit.
+
+  special:
+    title: Unleash {special}
+    inputs:
+      target: one of enemies
+      special: one of specials
+    requires:
+      Takes the whole phase:
+        test: actions_left = actions_left.max
+        else: It takes the whole phase, and {self} has already used an action
+    let:
+      base: {label: Spirit drawn on, is: 'if(ruling.special_base = "current", spirit, spirit_power)'}
+      force: special.percent * base
+    costs:
+      spirit: round_up(special.percent / 2 * if(ruling.special_cost = "of_spirit", base, force))
+      actions_left: actions_left
+    say: "{actor} unleashes {special}."
+    steps:
+      - do: launch
+        with: {attack: special.name, hits: 1, undodgeable: special.undodgeable}
+
+  use_item:
+    label: Use an item
+    inputs:
+      item: text
+      cut: {default: 0, min: 0, about: Taken off each hit answered in the next phase.}
+      healing: {default: 0, min: 0}
+      spirit: {default: 0, min: 0, label: Spirit restored}
+    costs: {actions_left: 1}
+    say: '{actor} uses {if(item = "", "an item", item)}.'
+    steps:
+      - if: cut > 0
+        quiet: true
+        then:
+          - apply: warded
+            label: '{if(item = "", "Item", item)}'
+            modifies: {damage_cut: cut}
+      - if: healing > 0
+        quiet: true
+        then:
+          - change: {hp: healing}
+      - do: restore_spirit
+
+  charge:
+    inputs:
+      extra_force: {default: 0, min: 0, about: Added to the next kidou.}
+      spirit: {default: 0, min: 0, label: Spirit restored}
+    costs: {actions_left: 1}
+    say: "{actor} charges."
+    steps:
+      - if: extra_force > 0
+        quiet: true
+        then:
+          - change: {charged: extra_force}
+      - do: restore_spirit
+
+answers:
+  take:
+    label: Take it
+    say: "{target} takes the {attack}."
+    steps:
+      - do: land
+        with: {share: 10%}
+
+  block:
+    costs:
+      actions_left: if(ruling.block_cost = "action", 1, 0)
+    say: "{target} blocks the {attack}."
+    steps:
+      - do: land
+        with: {share: 50%}
+
+  dodge:
+    requires:
+      The attack must be dodgeable:
+        test: not undodgeable
+        else: "{attack} can't be dodged"
+      Needs twice the attacker's speed:
+        test: target.speed >= 2 * actor.speed
+        else: Needs speed {2 * actor.speed}, and {target} has {target.speed}
+    costs:
+      actions_left: if(ruling.block_cost = "action", 1, 0)
+    say: "{target} dodges the {attack}."
+
+  veto_dodge:
+    label: Veto the dodge
+    about: The referee's call. The fighter must answer another way.
+    when: not undodgeable and target.speed >= 2 * actor.speed
+    say: The referee vetoes {target}'s dodge.
+    steps:
+      - ask: target
+        prompt: The dodge is vetoed. How does {target} answer the {attack}, of force {force}?
+        answers: [take, block]
+
+routines:
+  # Needs: attack, force, hits, undodgeable.
+  launch:
+    - hint: force {force}{if(hits > 1, ", twice", "")}
+    - ask: target
+      waits: true
+      prompt: '{actor}''s {attack}, of force {force}{if(hits > 1, " twice", "")}, waits for {target}''s answer.'
+      answers: [take, block, dodge, veto_dodge]
+
+  land:
+    - let:
+        damage: >
+          max(0, round_up(force - share * defence - if(damage_cut > 0, damage_cut, 0), "after the defence comes off"))
+    - change:
+        hp: -(damage * if(hits > 1, hits, 1))
+
+  restore_spirit:
+    - if: spirit > 0
+      quiet: true
+      then:
+        - change: {spirit: spirit}
+
+  gain:
+    - change: {strength: points, speed: points, stamina: points, vitality: points}
+
+awards:
+  inputs:
+    posted:
+      label: Spar was posted
+      default: true
+      when: fight_kind = "spar"
+      about: A spar pays only once it has been posted.
+  requires:
+    A spar pays only once it has been posted: entered.posted or fight_kind != "spar"
+  steps:
+    - if: fight_kind = "spar"
+      then:
+        - do: gain
+          with:
+            points: if(won, 5, 3)
+        - change: {blade_points: 3}
+      else:
+        - if: fell
+          label: Died?
+          then:
+            - do: gain
+              with: {points: 25}
+            - change: {blade_points: 5}
+        - if: not fell or ruling.death_award = "added"
+          label: Is the result's own award given?
+          then:
+            - do: gain
+              with:
+                points: if(won, 20, lost, 10, 15)
+            - change:
+                spirit_power: round_up(if(won, 5%, 3%) * sum(opponents, spirit_power))
+
+display:
+  round: turn
+  turn: phase
+  summary: Spirit power {spirit_power} · {blade_points} blade points{if(alliance = "", "", " · ")}{alliance}
+  card: Strength {strength} · Speed {speed} · Stamina {stamina} · Defence {defence}
+  columns: [spirit_power, strength, speed, max_hp, alliance]
+  tiles: [strength, speed, stamina, vitality, spirit_power]
+
+assumptions:
+  - A block or a dodge takes an action, as otherwise nobody would ever take a hit.
+  - Spirit power and spirit particles are one pool.
+  - The awards for an NPC fight and for a drawn spar.
+  - All rounding, other than a quick hit's.
+  - A week starts on Monday.
+  - An item's cut in damage lasts through its user's next phase, and a charge adds to their next kidou.
+  - A gap in stats is very wide when one total is more than three times the other.

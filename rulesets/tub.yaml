@@ -1,0 +1,551 @@
+format: 1
+name: Tub Ultimate Battle
+about: >
+  Each round the fighters roll for initiative and declare one action in secret. The actions then
+  resolve in order, on a d100, across three ranges.
+
+rulings:
+  weapon_triangle:
+    about: The rules' table and their hammer example run in opposite directions.
+    choices:
+      table: Slash beats blunt, blunt beats pierce, and pierce beats slash.
+      example: The reverse, so that blunt beats slash.
+  heavy_armor:
+    about: When the 10 points for a target in heavy armor are added to the chance.
+    choices:
+      before_doubling: Before an advantage doubles it, so they count twice.
+      after_doubling: After an advantage has doubled it.
+  equal_stats:
+    about: The damage when attack and defence are exactly equal.
+    choices:
+      one: 1, as for any weaker attack.
+      zero: None, though a weaker attack still does 1.
+  boosts:
+    about: What a new boost does to the target's last one.
+    choices:
+      stack: Both count.
+      replace: The old one ends.
+  felled_fighter:
+    about: Whether a fighter who drops to 0 HP still gets this round's action.
+    choices:
+      skips: They are out at once.
+      acts: The whole round resolves first, so a double knockout is a draw.
+
+tables:
+  kind_beaten_by: {slash: blunt, blunt: pierce, pierce: slash}
+  element_beaten_by: {fire: earth, earth: air, air: water, water: fire}
+  opposite_of: {light: dark, dark: light}
+
+sheet:
+  Character:
+    description: {type: long text, aliases: [brief description]}
+    level: {default: 10, aliases: [lv, lvl]}
+    exp: {default: 0, aliases: [current EXP, XP, experience]}
+    element: [neutral, fire, earth, air, water, light, dark]
+    armor: {choices: [light, heavy], aliases: [armour]}
+  Base stats:
+    strength: {default: 10, aliases: [str]}
+    defense: {default: 10, aliases: [def, defence]}
+    speed: {default: 10, aliases: [spd]}
+    magic: {default: 10, aliases: [mag]}
+  Weapon buff:
+    strength_buff: {default: 0, aliases: [str buff]}
+    defense_buff: {default: 0, aliases: [def buff, defence buff]}
+    speed_buff: {default: 0, aliases: [spd buff]}
+    magic_buff: {default: 0, aliases: [mag buff]}
+  Weapons:
+    weapons:
+      about: The first one defends. A shield is a weapon, and a wand or a staff is not ranged.
+      fields:
+        kind: [slash, pierce, blunt, ranged]
+        hands: {default: 1, min: 1, max: 2}
+        ammo: {default: 0, min: 0, aliases: [ammunition, shots]}
+        approved: {default: false, about: A referee has approved its ammunition.}
+      samples:
+        - {name: Sabre, kind: slash}
+        - {name: Rapier, kind: pierce}
+        - {name: Buckler, kind: blunt}
+        - {name: Halberd, kind: slash, hands: 2}
+        - {name: Oak Staff, kind: blunt, hands: 2}
+        - {name: Hand Crossbow, kind: ranged, ammo: 6}
+  Specials:
+    specials:
+      fields:
+        description: text
+        approved: false
+        extra_hands: 0
+        extra_reach: {default: 0, about: Melee reaches this many ranges farther.}
+        extra_move: {default: 0, about: A move may cross this many more ranges.}
+        persona_strength: {type: whole, optional: true, about: Fill in a persona's base stats to swap to it.}
+        persona_defense: {type: whole, optional: true}
+        persona_speed: {type: whole, optional: true}
+        persona_magic: {type: whole, optional: true}
+      derived:
+        is_persona:
+          is: (persona_strength otherwise persona_defense otherwise persona_speed otherwise persona_magic) != none
+          show: false
+      samples:
+        - {name: Prehensile Tail, description: Holds one more weapon., extra_hands: 1}
+        - {name: Long Arms, description: Melee reaches one range farther., extra_reach: 1}
+        - {name: Bounding Stride, description: Crosses two ranges in one move., extra_move: 1}
+        - name: Night Self
+          description: A quicker, frailer persona.
+          persona_strength: 10
+          persona_defense: 4
+          persona_speed: 20
+          persona_magic: 6
+  Abilities:
+    abilities:
+      item: Ability
+      fields:
+        kind: [spell, skill, item]
+        carried: true
+        element:
+          choices: [neutral, fire, earth, air, water, light, dark]
+          optional: true
+          about: A spell without one takes its caster's.
+        uses: {default: 1, min: 0, about: For a skill. How often it can be used in a fight.}
+        count: {default: 1, min: 0, about: For an item. How many are carried.}
+        duration: {type: whole, optional: true, min: 0, about: Rounds after this one. Empty for the whole fight.}
+        damage: {default: 0, min: 0}
+        healing: {default: 0, min: 0}
+        strength: 0
+        defense: 0
+        speed: 0
+        magic: 0
+      samples:
+        - {name: Cinder Dart, kind: spell, element: fire}
+        - {name: Tailwind, kind: spell, element: air}
+        - {name: Battle Trance, kind: skill, uses: 1, duration: 2, strength: 6, speed: 4}
+        - {name: Hamstring, kind: skill, uses: 2, duration: 1, speed: -8}
+        - {name: Tonic, kind: item, healing: 12}
+        - {name: Throwing Stars, kind: item, count: 4, damage: 4}
+
+derived:
+  total_strength: {is: strength + strength_buff, label: Strength}
+  total_defense: {is: defense + defense_buff, label: Defense}
+  total_speed: {is: speed + speed_buff, label: Speed}
+  total_magic: {is: magic + magic_buff, label: Magic}
+  max_hp: if(armor = "heavy", 15 + 3 * (defense + defense_buff), 10 + 2 * (defense + defense_buff))
+  max_mp: magic + magic_buff
+  unspent_points: 4 * level - (strength + defense + speed + magic)
+  buff_total: {is: strength_buff + defense_buff + speed_buff + magic_buff, show: false}
+  buff_gains:
+    is: max(0, strength_buff) + max(0, defense_buff) + max(0, speed_buff) + max(0, magic_buff)
+    show: false
+  special_slots: if(level >= 100, 4, level >= 50, 3, 2)
+  ability_slots: 4 + round_down(level / 25)
+
+checks:
+  Level is 10 to 100:
+    test: level >= 10 and level <= 100
+    else: Level {level} is outside 10 to 100. Bring it within them.
+  Base stats total at most 4 a level:
+    test: unspent_points >= 0
+    else: The base stats total {4 * level - unspent_points}, and level {level} allows {4 * level}. Take off {-unspent_points}.
+  Weapon buffs are all 0, or add up for the level:
+    test: (buff_total = 0 and buff_gains = 0) or buff_total = level - round_down(level / 2)
+    else: The weapon buffs total {buff_total}. Make that {level - round_down(level / 2)}, or make them all 0.
+  Positive buffs total at most the level:
+    test: buff_gains <= level
+    else: The positive weapon buffs total {buff_gains}. Take off {buff_gains - level}.
+  No buffed stat is below 0:
+    test: min(strength + strength_buff, defense + defense_buff, speed + speed_buff, magic + magic_buff) >= 0
+    else: A weapon buff takes a stat below 0. Move some of that penalty to another stat.
+  Weapons fit the hands:
+    test: sum(weapons, hands) <= 2 + sum(specials, extra_hands)
+    else: The weapons need {sum(weapons, hands)} hands, and there are {2 + sum(specials, extra_hands)}. Remove one.
+  Specials fit their slots:
+    test: count(specials) <= special_slots
+    else: Level {level} allows {special_slots} specials. Remove {count(specials) - special_slots}.
+  Carried abilities fit their slots:
+    test: count(abilities where carried) <= ability_slots
+    else: Level {level} carries {ability_slots} abilities. Leave {count(abilities where carried) - ability_slots} behind.
+
+notices:
+  Ammunition is approved:
+    test: all(weapons where kind = "ranged", approved)
+    else: A referee has yet to approve the ammunition of {weapons where kind = "ranged" and not approved}.
+  Specials are approved:
+    test: all(specials, approved)
+    else: A referee has yet to approve {specials where not approved}.
+
+pools:
+  hp: max_hp
+  mp: max_mp
+  burn: {label: Mana burn, when: burn > 0}
+  range: {of: pair, scale: [close, reach, far]}
+  shots: {of: weapons, label: Ammunition, max: ammo, when: kind = "ranged"}
+  uses_left:
+    of: abilities
+    max: if(kind = "item", count, uses)
+    when: kind != "spell" and carried
+
+statuses:
+  boosted: {label: Boost, stacks: true}
+  affected: {label: Skill or item, stacks: true}
+  persona: {about: Fighting with another persona's base stats.}
+  recovering: {blocks: all, lasts: 2, about: Declares nothing in the round after a double attack.}
+  walled: {about: Can't move until an enemy is at close range.}
+
+flow:
+  turns: simultaneous
+  initiative: d100
+  reorders: true
+  out: hp = 0 and (ruling.felled_fighter = "skips" or round_over)
+
+moments:
+  round_start:
+    - if: burn = 2
+      then:
+        - say: "{self} has mana burn, and no MP returns."
+      else:
+        - if: round > 1 and mp < mp.max
+          then:
+            - change:
+                mp: round_up(mp.max / if(burn = 1, 3, 4))
+    - change: {burn: -1}
+      quiet: true
+  order_set:
+    - if: round = 1 and self = leader
+      then:
+        - ask: self
+          prompt: "{self} won the first initiative. At what range does the fight start?"
+          answers: [choose_range]
+
+answers:
+  choose_range:
+    title: Start at {range}
+    inputs:
+      range: [close, reach, far]
+    say: "{self} chooses the range."
+    steps:
+      - set: {range: range}
+
+actions:
+  attack:
+    title: Attack with {weapon.name otherwise "bare hands"}
+    inputs:
+      target: one of enemies
+      weapon: {one_of: weapons, optional: true}
+    requires:
+      A ranged weapon needs ammunition:
+        test: weapon.kind != "ranged" or weapon.shots > 0
+        else: "{weapon} has no ammunition left"
+    warns:
+      In reach as things stand:
+        test: >
+          weapon.kind = "ranged"
+          or place(range[target]) <= (weapon.hands otherwise 1) + sum(specials, extra_reach)
+        else: Out of reach, unless the range changes first
+    steps:
+      - do: weapon_strike
+
+  double_attack:
+    about: A strike with each of two one-handed weapons. It costs the next round's action.
+    inputs:
+      target: one of enemies
+    requires:
+      Needs two one-handed weapons:
+        test: count(weapons where hands = 1) >= 2
+        else: Needs two one-handed weapons, and {self} has {count(weapons where hands = 1)}
+      A ranged weapon needs ammunition:
+        test: all(keep_first(weapons where hands = 1, 2), kind != "ranged" or shots > 0)
+        else: One of the two weapons has no ammunition left
+    say: "{actor} makes a double attack."
+    steps:
+      - apply: recovering
+      - for_each: weapon
+        in: keep_first(weapons where hands = 1, 2)
+        steps:
+          - if: target.hp > 0 or weapon = first(weapons where hands = 1)
+            quiet: true
+            then:
+              - do: weapon_strike
+
+  cast:
+    title: Cast {spell} with {mp} MP
+    inputs:
+      target: one of enemies
+      spell: one of abilities where kind = "spell"
+      mp: {type: whole, suggest: "max(1, self.mp - 1)"}
+    requires:
+      The spell must be carried: spell.carried
+      Must spend at least 1 MP: mp >= 1
+    costs:
+      mp: mp
+    say: "{actor} casts {spell} at {target} with {mp} MP."
+    steps:
+      - do: check_burn
+      - let:
+          cast_element: spell.element otherwise element
+        quiet: true
+      - let:
+          advantage:
+            label: Does the spell's element beat the target's?
+            is: element_beaten_by[cast_element] = target.element
+      - do: strike
+        with:
+          power: mp
+          resistance: target.total_magic
+          opposed: opposite_of[cast_element] = target.element
+
+  boost:
+    title: Boost with {spell}
+    inputs:
+      target: {one_of: fighters where standing, default: self}
+      spell: one of abilities where kind = "spell"
+      strength: 0
+      defense: 0
+      speed: 0
+      magic: 0
+      rounds: {type: whole, optional: true, min: 0, about: Rounds after this one. Empty for the whole fight.}
+    requires:
+      The spell must be carried: spell.carried
+      No part may be negative: min(strength, defense, speed, magic) >= 0
+      Must add at least 1 point: strength + defense + speed + magic >= 1
+    costs:
+      mp: strength + defense + speed + magic
+    say: "{actor} boosts {target} with {spell}, for {strength + defense + speed + magic} MP."
+    steps:
+      - do: check_burn
+      - if: target.boosted
+        quiet: true
+        then:
+          - if: ruling.boosts = "replace"
+            label: Does the last boost end?
+            then:
+              - remove: boosted
+                from: target
+      - apply: boosted
+        to: target
+        label: "{spell}"
+        lasts: if(rounds = none, none, rounds + 1)
+        modifies: {total_strength: strength, total_defense: defense, total_speed: speed, total_magic: magic}
+
+  use:
+    title: Use {ability}
+    when: any(abilities, kind != "spell")
+    inputs:
+      ability: one of abilities where kind != "spell"
+      damage: {type: whole, min: 0, default: ability.damage}
+      healing: {type: whole, min: 0, default: ability.healing}
+      strength: {type: whole, default: ability.strength}
+      defense: {type: whole, default: ability.defense}
+      speed: {type: whole, default: ability.speed}
+      magic: {type: whole, default: ability.magic}
+      rounds: {type: whole, optional: true, min: 0, default: ability.duration}
+      target:
+        one_of: fighters where standing
+        default: if(damage > 0 or strength + defense + speed + magic < 0, first(enemies), self)
+    requires:
+      The ability must be carried: ability.carried
+    costs:
+      ability.uses_left: 1
+    say: "{actor} uses {ability} on {target}."
+    steps:
+      - if: damage > 0
+        quiet: true
+        then:
+          - change: {target.hp: -damage}
+      - if: healing > 0
+        quiet: true
+        then:
+          - change: {target.hp: healing}
+      - if: abs(strength) + abs(defense) + abs(speed) + abs(magic) > 0
+        quiet: true
+        then:
+          - apply: affected
+            to: target
+            label: "{ability}"
+            lasts: if(rounds = none, none, rounds + 1)
+            modifies: {total_strength: strength, total_defense: defense, total_speed: speed, total_magic: magic}
+
+  move:
+    title: Move {if(direction = "closer", "closer", "away")}{if(ranges > 1, ", a long way", "")}
+    inputs:
+      direction: [closer, away]
+      target: one of enemies
+      ranges: {default: 1, min: 1, suggest: "[1, 2] where each <= 1 + sum(specials, extra_move)"}
+    requires:
+      Can't move while walled, until the enemy is close:
+        test: not walled or range[target] = "close"
+        else: "{self} is walled, and {target} is not at close range"
+      Only a special allows a longer move: ranges <= 1 + sum(specials, extra_move)
+    steps:
+      - if: walled and range[target] != "close"
+        quiet: true
+        then:
+          - say: "{actor} is walled, and can't get past {target}."
+        else:
+          - say: '{actor} moves {if(direction = "closer", "toward", "away from")} {target}.'
+          - remove: walled
+          - change:
+              range[target]: if(direction = "closer", -ranges, ranges)
+
+  swap_persona:
+    title: Swap persona, {if(persona, "back from", "to")} {special}
+    when: any(specials, is_persona)
+    inputs:
+      special: one of specials where is_persona
+    say: '{actor} swaps {if(persona, "back from", "to")} {special}.'
+    steps:
+      - if: persona
+        quiet: true
+        then:
+          - remove: persona
+        else:
+          - apply: persona
+            label: "{special}"
+            modifies:
+              total_strength: (special.persona_strength otherwise strength) - strength
+              total_defense: (special.persona_defense otherwise defense) - defense
+              total_speed: (special.persona_speed otherwise speed) - speed
+              total_magic: (special.persona_magic otherwise magic) - magic
+
+  wait:
+    say: "{actor} waits."
+
+  walled:
+    label: Declare walled
+    about: The referee's call, for a fighter who has backed away once too often.
+    any_time: true
+    when: not walled
+    say: The referee declares {actor} walled.
+    steps:
+      - apply: walled
+
+routines:
+  check_burn:
+    - if: self.mp = 0
+      quiet: true
+      then:
+        - set: {burn: 2}
+          quiet: true
+        - hint: mana burn
+        - say: That empties {actor}'s MP, which brings on mana burn.
+
+  weapon_strike:
+    - say: '{actor} attacks {target} with {weapon.name otherwise "bare hands"}.'
+    - if: weapon.kind = "ranged"
+      quiet: true
+      then:
+        - change: {weapon.shots: -1}
+        - do: strike
+          with: {advantage: false, power: total_magic, resistance: target.total_magic, opposed: false}
+      else:
+        - let:
+            reach: (weapon.hands otherwise 1) + sum(specials, extra_reach)
+            guard: first(target.weapons)
+          quiet: true
+        - if: place(range[target]) <= reach
+          label: In reach?
+          then:
+            - if: weapon = none or guard = none or guard.kind in [weapon.kind, "ranged"]
+              quiet: true
+              then:
+                - let: {advantage: false}
+              else:
+                - let:
+                    advantage:
+                      label: Does {weapon} beat {guard}?
+                      is: >
+                        if(ruling.weapon_triangle = "table",
+                           kind_beaten_by[weapon.kind] = guard.kind,
+                           kind_beaten_by[guard.kind] = weapon.kind)
+            - do: strike
+              with: {power: total_strength, resistance: target.total_defense, opposed: false}
+          else:
+            - hint: out of reach
+            - say: It is out of reach, and misses.
+
+  # Needs: advantage, power, resistance, opposed.
+  strike:
+    - let:
+        chance: >
+          if(advantage and target.armor = "heavy" and ruling.heavy_armor = "after_doubling",
+             (50 + total_speed - target.total_speed) * 2 + 10,
+             (50 + total_speed - target.total_speed + if(target.armor = "heavy", 10, 0))
+               * if(advantage, 2, 1))
+    - let:
+        damage: >
+          if(power = resistance and ruling.equal_stats = "zero", 0, max(1, power - resistance))
+          * if(opposed, 2, 1)
+    - hint: "{max(0, min(chance, 100))}% to hit for {damage}"
+    - let: {hit: chance >= 100, critical: chance >= 200}
+      quiet: true
+    - if: chance > 0 and chance < 100
+      quiet: true
+      then:
+        - roll: to_hit
+          label: Roll to hit
+          dice: d100
+        - let:
+            hit: {label: Hit?, is: to_hit <= chance}
+    - if: chance > 100 and chance < 200
+      quiet: true
+      then:
+        - hint: "{chance - 100}% critical"
+        - roll: critical_roll
+          label: Roll for a critical
+          dice: d100
+        - let:
+            critical: {label: Critical?, is: critical_roll <= chance - 100}
+    - if: hit
+      quiet: true
+      then:
+        - say: '{if(critical, "A critical hit", "A hit")}.'
+        - change:
+            target.hp: -(damage * if(critical, 2, 1))
+      else:
+        - say: A miss.
+
+awards:
+  inputs:
+    exp: {default: 0, min: 0, about: At most 700. A loser may not get more than a winner.}
+  requires:
+    At most 700 EXP each:
+      test: entered.exp <= 700
+      else: "{self}'s {entered.exp} EXP is above the most, 700"
+    No loser gets more than a winner:
+      test: not lost or entered.exp <= lowest(fighters where won, entered.exp)
+      else: "{self} lost, and {entered.exp} EXP is above a winner's {lowest(fighters where won, entered.exp)}"
+  steps:
+    - change: {exp: entered.exp}
+  afterwards:
+    - if: (exp >= 1000 and level < 100) or exp < 0
+      then:
+        - let:
+            levels: min(100 - level, round_down(exp / 1000))
+        - change: {level: levels, exp: -(1000 * levels)}
+
+display:
+  summary: Level {level} · {exp} EXP · {element} · {armor} armor
+  card: Str {total_strength} · Def {total_defense} · Spd {total_speed} · Mag {total_magic} · {element} · {armor}
+  columns: [level, exp, element, max_hp, max_mp]
+  tiles: [total_strength, total_defense, total_speed, total_magic]
+  layout:
+    Name: name
+    Brief Description: description
+    Level: level
+    Current EXP: exp
+    Strength: strength
+    Defense: defense
+    Speed: speed
+    Magic: magic
+    Element: element
+    Special: {show: specials, slots: 2}
+    Weapon: {show: weapons, slots: 2}
+    Weapon Buff: [strength_buff, defense_buff, speed_buff, magic_buff]
+    Armor: armor
+    Ability: {show: abilities, slots: 4}
+
+assumptions:
+  - The initiative die.
+  - How long a boost lasts.
+  - That the target's magic comes off a spell's MP.
+  - The least damage of spells and ranged weapons.
+  - Which of two weapons defends.
+  - With three or more fighters each pair has its own range, and a move names whom it is toward or away from.
+  - A skill or an item needs no roll, and reaches any range.
+  - Swapping persona takes the round's action, and leaves maximum HP and MP as they were.

@@ -1,0 +1,188 @@
+format: 1
+name: Warrior Race
+about: >
+  The fight itself is role-played. These rules say only how much each fighter grows afterwards,
+  so the referee goes straight to the awards.
+
+kinds:
+  battle: One against one, or between teams.
+  spar: One against one only, for smaller gains.
+  encounter: {solo: true, about: "A skirmish, a healing or a revival. It gives only the danger bonus."}
+
+rulings:
+  team_base:
+    about: What the power level gain is worked from in a fight of three or more.
+    choices:
+      per_head: The opponents' peaks, shared among one's own side.
+      literal: One's own side's peaks divided by the opponents', as worded. In any ordinary fight that gives 0.
+  stat_gap:
+    about: Which way round the gap in characteristics and skills is taken, one against one.
+    choices:
+      own_minus_theirs: As worded, though it pays the stronger fighter.
+      theirs_minus_own: So that the weaker fighter learns more.
+  danger_base:
+    about: Which power level the danger bonus is a share of.
+    choices:
+      after: The one that includes this fight's gain.
+      before: The one from before the fight.
+
+tables:
+  danger_share: {revived: 1/12, near_death: 1/16, severely_hurt: 1/18, really_hurt: 1/20, hurt: 1/22}
+  danger_characteristic_points: {revived: 6, near_death: 4, severely_hurt: 2, really_hurt: 2, hurt: 2}
+  danger_skill_points: {revived: 3, near_death: 2, severely_hurt: 1, really_hurt: 1, hurt: 1}
+
+sheet:
+  Character:
+    power_level: {default: 500, min: 0, aliases: [PL, p.l., power]}
+    race: text
+    warrior: {default: false, label: Warrior race, about: Half- and quarter-bloods count.}
+  Stats:
+    characteristic: {default: 10, label: Highest characteristic, aliases: [characteristics]}
+    skill: {default: 10, label: Highest skill, aliases: [skills]}
+    characteristic_points: 0
+    skill_points: 0
+  Custom moves:
+    moves:
+      label: Custom moves
+      item: Move
+      fields:
+        description: text
+        approved_by: {type: text, about: The game masters who have approved it so far.}
+        approved: {default: false, about: Every game master has approved it.}
+      samples:
+        - {name: Falling Star Knee, description: A dive from the top of a leap.}
+        - {name: Mirror Step, description: Leaves an afterimage to take the blow.}
+
+derived:
+  custom_moves:
+    label: Custom moves earned
+    is: if(power_level >= 100000, digits(power_level) - 4, power_level >= 50000, 1, 0)
+    about: One at 50,000, one at 100,000, and one at each tenfold after that.
+  win_score:
+    is: if(fight_kind = "spar", 1 / 8, warrior, 1 / 4, 1 / 6)
+    show: false
+  loss_score:
+    is: if(fight_kind = "spar", 1 / 10, warrior, 1 / 6, 1 / 8)
+    show: false
+
+notices:
+  Moves are approved:
+    test: all(moves, approved)
+    else: "Pending until every game master approves: {moves where not approved}."
+  No more moves than were earned:
+    test: count(moves) <= custom_moves
+    else: This sheet has {count(moves)} custom moves, and has earned {custom_moves}.
+
+flow:
+  turns: none
+  requires:
+    A spar is one against one: fight_kind != "spar" or count(fighters) <= 2
+
+awards:
+  inputs:
+    peak:
+      type: whole
+      min: 0
+      default: power_level
+      label: Peak power level
+      when: fight_kind != "encounter"
+    characteristic:
+      type: whole
+      default: characteristic
+      when: fight_kind != "encounter"
+      about: The highest used in this fight.
+    skill: {type: whole, default: skill, when: fight_kind != "encounter", about: The highest used in this fight.}
+    fell: {default: false, when: won}
+    sat_out: {default: false, when: won and count(fighters) > 2}
+    beat:
+      some_of: opponents
+      label: Won a duel against
+      when: count(fighters) > 2 and fight_kind = "battle"
+      about: Name anyone here to settle the fight as those duels.
+    danger:
+      choices: [none, hurt, really_hurt, severely_hurt, near_death, revived]
+      default: if(warrior and fight_kind != "spar", "hurt", "none")
+      when: warrior
+  requires:
+    Only a warrior gets the danger bonus:
+      test: warrior or entered.danger = "none"
+      else: "{self} is not of a warrior race, and so gets no danger bonus"
+    A duel has one winner: not any(entered.beat, self in entered.beat)
+  steps:
+    - let: {before: power_level, moves_before: custom_moves}
+      quiet: true
+    - if: fight_kind != "encounter" and count(opponents) > 0
+      then:
+        - if: any(fighters, count(entered.beat) > 0)
+          then:
+            - for_each: rival
+              in: opponents where each in self.entered.beat or self in entered.beat
+              steps:
+                - do: duel
+                  with: {victor: rival in entered.beat}
+          else:
+            - if: count(fighters) = 2
+              then:
+                - do: duel
+                  with: {rival: first(opponents), victor: won and not entered.fell}
+              else:
+                - do: team_fight
+    - if: entered.danger != "none"
+      then:
+        - let:
+            danger_bonus: >
+              round_down(if(ruling.danger_base = "after", power_level, before) * danger_share[entered.danger])
+        - change:
+            power_level: danger_bonus
+            characteristic_points: danger_characteristic_points[entered.danger]
+            skill_points: danger_skill_points[entered.danger]
+    - repeat: custom_moves - moves_before
+      steps:
+        - say: Earns a custom move, pending approval.
+        - add: moves
+          with: {name: '"New move"'}
+
+routines:
+  # Needs: rival, victor.
+  duel:
+    - let:
+        score:
+          label: Score against {rival}
+          is: if(victor, win_score, loss_score)
+    - change:
+        power_level: round_down(rival.entered.peak * if(entered.sat_out, loss_score, score))
+    - let:
+        characteristic_gap: >
+          if(ruling.stat_gap = "own_minus_theirs",
+             entered.characteristic - rival.entered.characteristic,
+             rival.entered.characteristic - entered.characteristic)
+        skill_gap: >
+          if(ruling.stat_gap = "own_minus_theirs",
+             entered.skill - rival.entered.skill,
+             rival.entered.skill - entered.skill)
+    - change:
+        characteristic_points: max(1, round_down(characteristic_gap * score))
+        skill_points: max(1, round_down(skill_gap * score))
+
+  team_fight:
+    - let:
+        score: if(won and not entered.fell, win_score, loss_score)
+        base: >
+          if(ruling.team_base = "per_head",
+             sum(opponents, entered.peak) / count(side),
+             sum(side, entered.peak) / sum(opponents, entered.peak))
+    - change:
+        power_level: round_down(base * if(entered.sat_out, loss_score, score))
+        characteristic_points: max(1, round_down(highest(opponents, entered.characteristic) / count(side) * score))
+        skill_points: max(1, round_down(highest(opponents, entered.skill) * score))
+
+display:
+  summary: Power level {power_level}{if(race = "", "", " · ")}{race}{if(warrior, " · Warrior race", "")}
+  card: Power level {power_level} · Characteristic {characteristic} · Skill {skill}{if(warrior, " · Warrior", "")}
+  columns: [power_level, race, warrior, custom_moves]
+  tiles: [power_level, characteristic, skill]
+
+assumptions:
+  - In a draw everyone uses the loss score.
+  - In a team fight the least gain is 1 point, and the opponents' highest values are used.
+  - A spar gives no danger bonus unless the referee enters one.
