@@ -1,0 +1,20 @@
+"""What the commands share: exit statuses and options."""
+
+from pathlib import Path
+
+import click
+
+FAILED = 1
+"""A check, an expectation, a limit or a verification failed."""
+UNREADABLE = 2
+
+league_option = click.option(
+    "--league",
+    "league_path",
+    type=click.Path(path_type=Path),
+    help="The league's file. It is created if it is missing.",
+)
+
+
+def complain(message: object) -> None:
+    click.echo(str(message), err=True)

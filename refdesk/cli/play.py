@@ -1,0 +1,114 @@
+"""`refdesk play`: plays fight scripts, and prints each entry with its working."""
+
+import json
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from refdesk.cli.common import FAILED, UNREADABLE, complain, league_option
+from refdesk.errors import InputError, Refused
+from refdesk.fight.entries import Plain
+from refdesk.fight.events import Declared, Event, RoundBegan, Said, Tone, working
+from refdesk.fight.fight import Fight
+from refdesk.fight.performance import Beat, perform, snapshot
+from refdesk.fight.script import Script, load_script
+from refdesk.formula.template import plain
+from refdesk.formula.values import capitalised
+
+if TYPE_CHECKING:
+    from refdesk.league import League
+
+
+@click.command()
+@click.argument("scripts", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON for each script.")
+@league_option
+@click.pass_context
+def play(
+    context: click.Context, scripts: tuple[Path, ...], as_json: bool, league_path: Path | None
+) -> None:
+    """Play fight scripts. With --league, the fights are stored there."""
+    status = 0
+    for path in scripts:
+        try:
+            script = load_script(path)
+            with _open(league_path) if league_path else nullcontext() as league:
+                status = max(status, _play(script, as_json, league))
+        except InputError as error:
+            complain(error)
+            status = UNREADABLE
+    context.exit(status)
+
+
+def _open(path: Path) -> "League":
+    from refdesk.league import League  # peewee takes longer to import than most scripts to play
+
+    return League(path)
+
+
+def _play(script: Script, as_json: bool, league: "League | None") -> int:
+    file, status = script.node.file, 0
+    entries: list[Plain] = []
+    try:
+        for number, beat in enumerate(_beats(script, league, as_json), 1):
+            if as_json:
+                entries.append(_entry(beat.refusal, snapshot(beat.fight.state)))
+            elif beat.cue.given:
+                click.echo("\n".join(_beat(number, beat)))
+            for fault in beat.faults:
+                complain(beat.cue.node.fault(f"Entry {number}: {fault}"))
+                status = FAILED
+    except Refused as refusal:
+        complain(f"{file}: This fight can't start. {refusal}")
+        entries, status = [_entry(str(refusal), {}) for _ in script.cues], FAILED
+    if as_json:
+        click.echo(json.dumps({"file": file, "entries": entries}))
+    return status
+
+
+def _entry(refusal: str, state: Plain) -> Plain:
+    return {"accepted": not refusal, "reason": refusal or None, "state": state}
+
+
+def _beats(script: Script, league: "League | None", quietly: bool) -> Iterator[Beat]:
+    """Begin the fight and play it, storing each entry if there is a league."""
+    with script.node["fighters"].blamed():
+        kept = league.start_scripted(script.rules, script.setup) if league else None
+        fight = kept.fight if kept else Fight.begin(script.rules, script.setup)
+    if not quietly:
+        stored = f", fight {kept.number}" if kept else ""
+        click.echo(f"{script.node.file}: {fight.title}, {script.rules.name}{stored}")
+        click.echo("\n".join(_told(fight)))
+    for beat in perform(script, fight):
+        if league and kept and beat.fight is not fight:
+            league.fights.keep(kept.number, beat.fight)
+        fight = beat.fight
+        yield beat
+
+
+def _beat(number: int, beat: Beat) -> Iterator[str]:
+    given = beat.cue.given
+    is_secret = not beat.refusal and any(isinstance(e, Declared) for e in beat.fight.log[-1].events)
+    verb = "declares" if is_secret and given.get("do") != "undo" else given.get("do", "roll")
+    yield f"\n{number}. {' '.join(str(part) for part in (given.get('who'), verb) if part)}"
+    if beat.refusal:
+        yield f"   Refused: {beat.refusal}"
+    elif verb != "undo":
+        yield from _told(beat.fight)
+
+
+def _told(fight: Fight) -> Iterator[str]:
+    for event in fight.log[-1].events:
+        yield from _event(event, fight.rules.display.round)
+
+
+def _event(event: Event, round_word: str) -> Iterator[str]:
+    if isinstance(event, RoundBegan):
+        yield f"\n{capitalised(round_word)} {event.number}"
+    elif isinstance(event, Said) and event.tone is not Tone.HINT:
+        yield f"   {'Warning: ' if event.tone is Tone.WARNING else ''}{plain(event.text)}"
+    else:
+        yield from (f"      {line.as_text()}" for line in working([event]))

@@ -1,0 +1,10 @@
+"""A league: one SQLite file holding a roster, its fights and its settings.
+
+Every change goes through an operation of `League`, in one transaction, and is announced to
+whoever is listening once it is safely stored.
+"""
+
+from refdesk.league.league import League
+from refdesk.league.store import Change, LeagueError, Topic
+
+__all__ = ["Change", "League", "LeagueError", "Topic"]

@@ -1,0 +1,226 @@
+"""The roster: a league's fighters, and every change to their sheets."""
+
+import json
+import unicodedata
+from collections.abc import Iterable, Mapping
+from enum import Enum
+
+from msgspec import Struct
+
+from refdesk.errors import InputError, did_you_mean
+from refdesk.league.store import Change, Store, Topic, dumps
+from refdesk.league.tables import FighterRow, SheetChangeRow
+from refdesk.rules.model import Ruleset
+from refdesk.rules.sheet import Sheet, distinct, read_sheet, write_sheet
+from refdesk.rules.source import Plain
+
+MOST_IN_A_NAME = 200
+
+
+class Cause(Enum):
+    NEW = "new"
+    EDIT = "edit"
+    IMPORT = "import"
+    FIGHT = "fight"
+    """An item added in the middle of a fight."""
+    AWARD = "award"
+    TAKEN_BACK = "taken back"
+
+
+class Member(Struct, frozen=True):
+    """A fighter on the roster."""
+
+    id: int
+    game: str
+    name: str
+    stored: Mapping[str, Plain]
+    """The sheet as it is kept, with any values that the game's rules no longer name."""
+    player: str = ""
+    tags: tuple[str, ...] = ()
+    notes: str = ""
+    npc: bool = False
+    archived: bool = False
+
+    def sheet(self, rules: Ruleset) -> Sheet:
+        try:
+            return read_sheet(rules, _known(rules, self.stored))
+        except InputError as error:
+            raise InputError(f"{self.name}: {error}") from None
+
+
+def _known(rules: Ruleset, stored: Mapping[str, Plain]) -> dict[str, Plain]:
+    known = {id_: value for id_, value in stored.items() if id_ in rules.fields}
+    for id_, items in rules.lists.items():
+        if isinstance(given := stored.get(id_), list):
+            known[id_] = [{k: v for k, v in item.items() if k in items.fields} for item in given]
+    return known
+
+
+def _merged(rules: Ruleset, stored: Mapping[str, Plain], sheet: Sheet) -> dict[str, Plain]:
+    """`sheet` written over `stored`, keeping the values that `rules` knows nothing of."""
+    written = write_sheet(rules, sheet)
+    for id_ in rules.lists:
+        old, new = stored.get(id_), written[id_]
+        if isinstance(old, list) and isinstance(new, list):
+            by_name = {item["name"]: item for item in old}
+            written[id_] = [{**by_name.get(item["name"], {}), **item} for item in new]
+    return {**stored, **written}
+
+
+def fold(text: str) -> str:
+    """Text without its case or accents, so that `toshiro` finds Tōshirō."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return "".join(letter for letter in letters if not unicodedata.combining(letter))
+
+
+def _tidy(name: str) -> str:
+    name = " ".join(name.split())
+    if not 0 < len(name) <= MOST_IN_A_NAME:
+        raise InputError(f"A fighter needs a name, of {MOST_IN_A_NAME} characters at most.")
+    return name
+
+
+class Roster:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def ids(self, search: str = "", game: str = "", *, archived: bool = False) -> list[int]:
+        """The fighters whose name, player or tags hold every word of `search`, by name."""
+        query = FighterRow.select(FighterRow.id).where(FighterRow.archived == archived)
+        if game:
+            query = query.where(FighterRow.game == game)
+        for word in fold(search).split():
+            query = query.where(FighterRow.folded.contains(word))
+        with self._store.reading() as database:
+            return [id_ for (id_,) in database.execute(query.order_by(FighterRow.folded))]
+
+    def members(self, ids: Iterable[int] | None = None) -> list[Member]:
+        """These fighters in the order given, or else all who are not archived."""
+        wanted = self.ids() if ids is None else list(ids)
+        found: dict[int, Member] = {}
+        with self._store.reading() as database:
+            for at in range(0, len(wanted), 500):
+                rows = FighterRow.select().where(FighterRow.id.in_(wanted[at : at + 500]))
+                found |= {row.id: _member(row) for row in rows.execute(database)}
+        return [found[id_] for id_ in wanted if id_ in found]
+
+    def find(self, id_: int | None) -> Member | None:
+        return next(iter(self.members([] if id_ is None else [id_])), None)
+
+    def get(self, id_: int) -> Member:
+        if member := self.find(id_):
+            return member
+        raise InputError("That fighter is no longer on the roster.")
+
+    def called(self, name: str, game: str = "") -> list[Member]:
+        query = FighterRow.select().where(FighterRow.name == " ".join(name.split()))
+        with self._store.reading() as database:
+            members = [_member(row) for row in query.execute(database)]
+        return [m for m in members if game in ("", m.game) and not m.archived]
+
+    def the_one_called(self, name: str, game: str = "") -> Member:
+        found = self.called(name, game)
+        if len(found) > 1:
+            ids = ", ".join(f"#{member.id} ({member.game})" for member in found)
+            raise InputError(f'{len(found)} fighters on the roster are called "{name}": {ids}.')
+        if not found:
+            names = (member.name for member in self.members(self.ids(game=game)))
+            raise InputError(f'Nobody on the roster is called "{name}".{did_you_mean(name, names)}')
+        return found[0]
+
+    def add(self, rules: Ruleset, name: str, sheet: Sheet, cause: Cause = Cause.NEW) -> int:
+        return self._insert(rules.id, _tidy(name), write_sheet(rules, sheet), cause)
+
+    def duplicate(self, id_: int) -> int:
+        member = self.get(id_)
+        taken = {each.name for each in self.members(self.ids(member.name))}
+        return self._insert(member.game, distinct(member.name, taken), member.stored, Cause.NEW)
+
+    def describe(
+        self,
+        id_: int,
+        *,
+        name: str | None = None,
+        player: str | None = None,
+        tags: Iterable[str] | None = None,
+        notes: str | None = None,
+        npc: bool | None = None,
+        archived: bool | None = None,
+    ) -> None:
+        """Change what the roster knows of a fighter apart from their sheet."""
+        with self._store.writing(Change(Topic.ROSTER, id_)) as database:
+            old = self.get(id_)
+            name = old.name if name is None else _tidy(name)
+            player = old.player if player is None else player.strip()
+            tags = old.tags if tags is None else [tag.strip() for tag in tags if tag.strip()]
+            FighterRow.update(
+                name=name,
+                folded=fold("\n".join([name, player, *tags])),
+                player=player,
+                tags=dumps(tags),
+                notes=old.notes if notes is None else notes,
+                npc=old.npc if npc is None else npc,
+                archived=old.archived if archived is None else archived,
+            ).where(FighterRow.id == id_).execute(database)
+
+    def save_sheet(
+        self,
+        id_: int,
+        rules: Ruleset,
+        sheet: Sheet,
+        cause: Cause = Cause.EDIT,
+        fight: int | None = None,
+    ) -> None:
+        with self._store.writing() as database:
+            before = self.get(id_).stored
+            after = _merged(rules, before, sheet)
+            if after != before or cause is Cause.AWARD:
+                FighterRow.update(sheet=dumps(after)).where(FighterRow.id == id_).execute(database)
+                self._note_change(id_, before, after, cause, fight)
+
+    def before_award(self, id_: int, fight: int) -> Member:
+        """The fighter as they stood just before this fight's award was last applied."""
+        rows = SheetChangeRow
+        query = rows.select(rows.before).where(
+            rows.fighter == id_, rows.fight == fight, rows.cause == Cause.AWARD.value
+        )
+        with self._store.reading() as database:
+            before = query.order_by(rows.id.desc()).scalar(database)
+        member = self.get(id_)
+        return Member(id_, member.game, member.name, json.loads(before)) if before else member
+
+    def _insert(self, game: str, name: str, stored: Mapping[str, Plain], cause: Cause) -> int:
+        with self._store.writing(Change(Topic.ROSTER)) as database:
+            id_: int = FighterRow.insert(
+                game=game,
+                name=name,
+                folded=fold(name),
+                sheet=dumps(stored),
+                player="",
+                tags="[]",
+                notes="",
+                npc=False,
+                archived=False,
+            ).execute(database)
+            self._note_change(id_, None, stored, cause, None)
+        return id_
+
+    def _note_change(
+        self, id_: int, before: Plain, after: Plain, cause: Cause, fight: int | None
+    ) -> None:
+        self._store.announce(Change(Topic.ROSTER, id_))
+        SheetChangeRow.insert(
+            fighter=id_,
+            at=self._store.now(),
+            cause=cause.value,
+            fight=fight,
+            before=None if before is None else dumps(before),
+            after=dumps(after),
+        ).execute(self._store.database)
+
+
+def _member(row: FighterRow) -> Member:
+    stored, tags = json.loads(row.sheet), tuple(json.loads(row.tags))
+    return Member(
+        row.id, row.game, row.name, stored, row.player, tags, row.notes, row.npc, row.archived
+    )

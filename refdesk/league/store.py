@@ -1,0 +1,140 @@
+"""The league's file: opening it safely, and the one way to write to it."""
+
+import json
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from enum import Enum
+from pathlib import Path
+
+from msgspec import Struct
+from peewee import PeeweeException, SqliteDatabase
+
+from refdesk.errors import InputError
+from refdesk.league import migrations
+
+_HEADER = b"SQLite format 3\0"
+_APPLICATION_ID_AT = slice(68, 72)
+_CAUSES = {
+    "locked": "another program is writing to it. Try again in a moment",
+    "readonly": "the file or its folder is read-only",
+    "disk is full": "the disk is full",
+    "malformed": "the file is damaged",
+    "not a database": "the file is damaged",
+    "unable to open": "the file or its folder can't be opened for writing",
+}
+
+
+class LeagueError(InputError):
+    """The league's file can't be read or written. Nothing in it was changed."""
+
+
+class Topic(Enum):
+    ROSTER = "roster"
+    FIGHT = "fight"
+    SETTINGS = "settings"
+
+
+class Change(Struct, frozen=True):
+    topic: Topic
+    id: int | None = None
+    """The fighter or the fight. None when it may be any of them."""
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+        self._listeners: list[Callable[[Change], None]] = []
+        self._changes: list[Change] = []
+        self._check_header()
+        self.database = SqliteDatabase(
+            str(path), pragmas={"foreign_keys": 1, "synchronous": "full"}
+        )
+        try:
+            with self.reading():
+                self._upgrade()
+                self.database.execute_sql("PRAGMA journal_mode = WAL")
+        except LeagueError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self.database.close()
+
+    def now(self) -> str:
+        return self.clock().isoformat(timespec="seconds")
+
+    def listen(self, listener: Callable[[Change], None]) -> Callable[[], None]:
+        """Call `listener` after each stored change. Gives the function that stops that."""
+        self._listeners.append(listener)
+        return lambda: self._listeners.remove(listener)
+
+    @contextmanager
+    def reading(self) -> Iterator[SqliteDatabase]:
+        try:
+            yield self.database
+        except (PeeweeException, sqlite3.Error) as error:
+            cause = next((text for key, text in _CAUSES.items() if key in str(error)), str(error))
+            raise LeagueError(
+                f"{self.path} can't be used: {cause}. Nothing was changed."
+            ) from error
+
+    @contextmanager
+    def writing(self, *changes: Change) -> Iterator[SqliteDatabase]:
+        """One transaction. Operations may nest, and are announced when the outermost is stored."""
+        is_outermost, earlier = not self.database.in_transaction(), len(self._changes)
+        self._changes += changes
+        try:
+            with (
+                self.reading(),
+                self.database.atomic("IMMEDIATE") if is_outermost else self.database.atomic(),
+            ):
+                yield self.database
+        except BaseException:
+            del self._changes[earlier:]
+            raise
+        if is_outermost:
+            announced, self._changes = dict.fromkeys(self._changes), []
+            for change in announced:
+                for listener in [*self._listeners]:
+                    listener(change)
+
+    def announce(self, change: Change) -> None:
+        """Add a change to those of the transaction in progress."""
+        self._changes.append(change)
+
+    def copy_to(self, path: Path) -> None:
+        with self.reading(), closing(sqlite3.connect(path)) as copy:
+            self.database.connection().backup(copy)
+
+    def _check_header(self) -> None:
+        """SQLite is not let near a file until it is known to be a league, or empty."""
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            with self.path.open("rb") as file:
+                header = file.read(100)
+        except FileNotFoundError:
+            return
+        except OSError as error:
+            raise LeagueError(f"{self.path} can't be opened: {error.strerror}.") from None
+        is_ours = int.from_bytes(header[_APPLICATION_ID_AT]) == migrations.APPLICATION_ID
+        if header and not (header.startswith(_HEADER) and is_ours):
+            raise LeagueError(f"{self.path} is not a RefDesk league. It was left as it is.")
+
+    def _upgrade(self) -> None:
+        version, latest = migrations.version_of(self.database), len(migrations.MIGRATIONS)
+        if version > latest:
+            raise LeagueError(
+                f"{self.path} is in league format {version}, and this RefDesk reads up to "
+                f"{latest}. Update RefDesk to open it. It was left as it is."
+            )
+        if version < latest:
+            if version:
+                self.copy_to(self.path.with_name(f"{self.path.name}.format-{version}.backup"))
+            migrations.migrate(self.database, migrations.MIGRATIONS)
+
+
+def dumps(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

@@ -1,0 +1,1 @@
+"""Publishing: one document model, written out as forum posts, chat lines, PDF or a record."""
