@@ -120,6 +120,7 @@ pools:
 flow:
   order: speed
   turn_ends: attacks_left = 0
+  stands_after: 2
   warns:
     Only teammates can share a side:
       test: all(allies, team = self.team and team != "")

@@ -126,6 +126,8 @@ class Note(_Entry, frozen=True):
     text: str
     private: bool = False
     """For the referee alone, and so in no post or export."""
+    official: bool = False
+    """A decision for the record, such as why an entry was amended, rather than narration."""
 
 
 class Settle(_Entry, frozen=True):

@@ -325,4 +325,5 @@ def _refresh(entry: e.Refresh, run: Run) -> None:
 def _note(entry: e.Note, run: Run) -> None:
     if not entry.text.strip():
         raise InputError("A note needs some text.")
-    run.say(entry.text.strip(), tone=Tone.PRIVATE if entry.private else Tone.NARRATION)
+    tone = Tone.PRIVATE if entry.private else Tone.REFEREE if entry.official else Tone.NARRATION
+    run.say(entry.text.strip(), tone=tone)

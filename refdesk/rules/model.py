@@ -122,6 +122,8 @@ class Flow(Struct, frozen=True):
     reorders: bool
     turn_ends: Term | None
     out: Term | None
+    stands_after: int | None
+    """A mistake stands once this many later actions have passed. Amending it then warns."""
     requires: tuple[Rule, ...]
     warns: tuple[Rule, ...]
 

@@ -24,7 +24,10 @@ _SECTIONS = (
     *("notices", "pools", "statuses", "flow", "moments", "actions", "answers", "routines"),
     *("awards", "between", "display", "assumptions", "examples"),
 )
-_FLOW_KEYS = ("turns", "order", "initiative", "reorders", "turn_ends", "out", "requires", "warns")
+_FLOW_KEYS = (
+    *("turns", "order", "initiative", "reorders", "turn_ends", "out"),
+    *("stands_after", "requires", "warns"),
+)
 _STATUS_KEYS = (
     *("label", "about", "counts", "lasts", "stacks", "blocks"),
     *("modifies", "keeps", "moments", "on_end"),
@@ -152,6 +155,7 @@ def _flow(root: Node, scope: Scope, pools: tuple[m.Pool, ...]) -> m.Flow:
         scalars.formula(node["out"], scope, Kind.FLAG, usual_out)
         if node["out"] or usual_out
         else None,
+        _count(node["stands_after"]) if node["stands_after"] else None,
         scalars.rules(node["requires"], scope),
         scalars.rules(node["warns"], scope),
     )
@@ -243,9 +247,11 @@ def _layout_line(label: str, given: Node, on_sheet: list[str]) -> m.LayoutLine:
     ids = (
         scalars.known(given, on_sheet, "field", id_) for id_ in scalars.texts(node.needs("show"))
     )
-    with node["slots"].blamed():
-        slots = Field("slots", "Slots", Form.WHOLE, least=0, most=50).read(
-            node["slots"].text() or 0
-        )
-    assert isinstance(slots, int)
-    return m.LayoutLine(label, tuple(ids), slots)
+    return m.LayoutLine(label, tuple(ids), _count(node["slots"]))
+
+
+def _count(node: Node) -> int:
+    with node.blamed():
+        count = Field("count", "This", Form.WHOLE, least=0, most=50).read(node.text() or 0)
+    assert isinstance(count, int)
+    return count
