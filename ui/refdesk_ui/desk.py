@@ -1,0 +1,57 @@
+"""The desk: what every screen shares. It holds the open league, and passes on its changes."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtWidgets import QWidget
+
+from refdesk.files import data_folder
+from refdesk.league import League
+
+
+def preferences() -> QSettings:
+    """This user's choices on this machine, such as the layout. A league keeps its own settings."""
+    return QSettings(str(data_folder() / "window.ini"), QSettings.Format.IniFormat)
+
+
+class Desk(QObject):
+    changed = Signal(object)
+    """A `refdesk.league.Change`, once it is stored. Connect a method, so that it ends with its widget."""
+    league_replaced = Signal()
+    notified = Signal(str)
+    fight_wanted = Signal(int)
+    fighter_wanted = Signal(int)
+
+    def __init__(self, league: League, window: QWidget | None = None) -> None:
+        super().__init__(window)
+        self.window = window
+        """The parent for dialogs."""
+        self.preferences = preferences()
+        self.league = league
+        self._stop_listening = league.listen(self.changed.emit)
+
+    def open_league(self, path: Path) -> None:
+        """Raises `LeagueError`, and keeps the present league, if that one can't be opened."""
+        self.use_league(League(path))
+
+    def use_league(self, league: League) -> None:
+        """The window throws away its screens, and builds them afresh."""
+        old = self.league
+        self._stop_listening()
+        self.league, self._stop_listening = league, league.listen(self.changed.emit)
+        self.league_replaced.emit()
+        old.close()
+
+    def close(self) -> None:
+        self._stop_listening()
+        self._stop_listening = lambda: None
+
+    def notify(self, text: str) -> None:
+        """Say in the status bar that something was done."""
+        self.notified.emit(text)
+
+    def show_fight(self, number: int) -> None:
+        self.fight_wanted.emit(number)
+
+    def show_fighter(self, id_: int) -> None:
+        self.fighter_wanted.emit(id_)

@@ -1,0 +1,1 @@
+"""Widgets that several screens use. They show and ask; they hold no rules and no SQL."""

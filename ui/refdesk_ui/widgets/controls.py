@@ -1,0 +1,110 @@
+"""Buttons, actions, drop-down lists and tables, made the same way everywhere."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QComboBox,
+    QPushButton,
+    QTableView,
+    QToolButton,
+    QWidget,
+)
+
+
+def button(text: str, pressed: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    """Roles: `primary`, and `link` for the quiet ones in a panel's header."""
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    if role == "link":
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if pressed is not None:
+        made.clicked.connect(lambda: pressed())
+    return made
+
+
+def action(
+    owner: QWidget,
+    text: str,
+    triggered: Callable[[], object],
+    keys: str | QKeySequence.StandardKey = "",
+) -> QAction:
+    """An action whose shortcut works while `owner` is in view."""
+    made = QAction(text, owner)
+    made.setShortcuts(
+        [QKeySequence(k) for k in keys.split()]
+        if isinstance(keys, str)
+        else QKeySequence.keyBindings(keys)
+    )
+    made.triggered.connect(lambda: triggered())
+    if keys:
+        made.setToolTip(
+            f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
+        )
+    owner.addAction(made)
+    return made
+
+
+def link(for_action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setDefaultAction(for_action)
+    made.setProperty("role", "link")
+    return made
+
+
+class Picker(QComboBox):
+    """A drop-down list. It leaves the mouse wheel to the page, unless it has the focus."""
+
+    def __init__(self, name: str, options: Iterable[tuple[str, object]] = ()) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMaxVisibleItems(16)
+        self._values: list[object] = []
+        self.offer(options)
+
+    def offer(self, options: Iterable[tuple[str, object]]) -> None:
+        """Replace the labels and their values, keeping the present pick if it is still there."""
+        pairs, picked = list(options), self.picked
+        blocked = self.blockSignals(True)
+        self.clear()
+        self._values = [value for _, value in pairs]
+        self.addItems([text for text, _ in pairs])
+        self.setMinimumContentsLength(min(18, max((len(text) for text, _ in pairs), default=4)) - 2)
+        self.pick(picked)
+        self.blockSignals(blocked)
+
+    @property
+    def picked(self) -> object:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def pick(self, value: object) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+def as_list(table: QTableView, name: str, row_height: int = 32) -> None:
+    """Make a table read as a plain list of rows, chosen whole."""
+    table.setAccessibleName(name)
+    table.setShowGrid(False)
+    table.setWordWrap(False)
+    table.setTabKeyNavigation(False)
+    table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+    table.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+    table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+    table.verticalHeader().hide()
+    table.verticalHeader().setDefaultSectionSize(row_height)
+    header = table.horizontalHeader()
+    header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    header.setHighlightSections(False)
+    header.setStretchLastSection(True)

@@ -1,0 +1,60 @@
+"""A dialog that asks for a few things, and stays open with the error if they won't do."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QLineEdit, QWidget
+
+from refdesk.errors import InputError
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import label
+
+
+class FormDialog(QDialog):
+    """Fill `form` or `body`, put the work in `submit`, and show it with `open()`."""
+
+    def __init__(self, parent: QWidget | None, title: str, verb: str, about: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        self.form = QFormLayout()
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.form.setHorizontalSpacing(12)
+        self.body = column(
+            *([label(about, "muted", wrap=True)] if about else []), self.form, gap=10
+        )
+        self.notice = Notice()
+        self.confirm = button(verb, self.accept, "primary")
+        self.buttons = row(STRETCH, button("Cancel", self.reject), self.confirm)
+        self.setLayout(column(self.body, self.notice, self.buttons, gap=12, margin=18))
+        self.confirm.setDefault(True)
+
+    def ask(self, name: str, field: QWidget | QLayout) -> None:
+        if isinstance(field, QWidget) and not field.accessibleName():
+            field.setAccessibleName(name)
+        self.form.addRow(label(name), field)
+
+    def submit(self) -> None:
+        """Do what the dialog is for. A `RefDeskError` keeps it open, and is shown in it."""
+        raise NotImplementedError
+
+    def accept(self) -> None:
+        with self.notice.catching():
+            self.submit()
+            super().accept()
+
+
+class ReasonBox(QLineEdit):
+    """Where the referee says why they are overruling something."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Reason")
+        self.setPlaceholderText("Shown in the log and in exports")
+
+    def reason(self) -> str:
+        if not self.text().strip():
+            self.setFocus()
+            raise InputError("Give a reason. The players will see it.")
+        return self.text().strip()

@@ -1,0 +1,96 @@
+"""The editor for one of a ruleset's fields, whatever its type."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from refdesk.errors import InputError
+from refdesk.formula.values import Value
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.source import Plain
+from refdesk_ui.widgets.controls import Picker
+from refdesk_ui.widgets.layout import row
+from refdesk_ui.widgets.text import restyle, tip
+
+_EXAMPLES = {Form.DATE: "YYYY-MM-DD", Form.PERCENT: "%", Form.BANDS: "from: value; from: value"}
+
+
+class FieldEditor(QWidget):
+    edited = Signal()
+    """At every keystroke or click, and never for `set_value`."""
+    confirmed = Signal()
+    """Enter was pressed."""
+
+    def __init__(self, field: Field, value: Value = None) -> None:
+        super().__init__()
+        self.field = field
+        self.control = self._control()
+        self.control.setAccessibleName(field.label)
+        self.control.setToolTip(tip(field.about))
+        self.setObjectName(field.id)
+        self.setFocusProxy(self.control)
+        self.setLayout(row(self.control))
+        self.set_value(value)
+
+    def _control(self) -> QCheckBox | Picker | QPlainTextEdit | QLineEdit:
+        field = self.field
+        if field.form is Form.FLAG:
+            box = QCheckBox()
+            box.clicked.connect(self.edited)
+            return box
+        if field.form is Form.CHOICE:
+            unset = [("—", None)] if field.optional else []
+            picker = Picker(
+                field.label, [*unset, *((text, id_) for id_, text in field.options.items())]
+            )
+            picker.currentIndexChanged.connect(self.edited)
+            return picker
+        if field.form is Form.LONG_TEXT:
+            area = QPlainTextEdit()
+            area.setTabChangesFocus(True)
+            area.setFixedHeight(58)
+            area.textChanged.connect(self.edited)
+            return area
+        line = QLineEdit()
+        line.setPlaceholderText(_EXAMPLES.get(field.form, "—" if field.optional else ""))
+        line.textEdited.connect(self._typed)
+        line.returnPressed.connect(self.confirmed)
+        return line
+
+    def set_value(self, value: Value) -> None:
+        control, written = self.control, self.field.write(value)
+        blocked = control.blockSignals(True)
+        if isinstance(control, QCheckBox):
+            control.setChecked(value is True)
+        elif isinstance(control, Picker):
+            control.pick(value)
+        elif isinstance(control, QPlainTextEdit):
+            control.setPlainText(str(written or ""))
+        else:
+            control.setText("" if written is None else str(written))
+            control.setCursorPosition(0)
+            restyle(control, "wrong", False)
+        control.blockSignals(blocked)
+
+    def given(self) -> Plain:
+        """What is in the box, unread."""
+        control = self.control
+        if isinstance(control, QCheckBox):
+            return control.isChecked()
+        if isinstance(control, Picker):
+            return None if control.picked is None else str(control.picked)
+        return control.toPlainText() if isinstance(control, QPlainTextEdit) else control.text()
+
+    def value(self) -> Value:
+        """Raises `InputError`."""
+        return self.field.read(self.given())
+
+    def error(self) -> str:
+        try:
+            self.value()
+        except InputError as error:
+            return str(error)
+        return ""
+
+    def _typed(self) -> None:
+        restyle(self.control, "wrong", bool(self.error()))
+        self.edited.emit()

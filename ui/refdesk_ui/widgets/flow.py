@@ -1,0 +1,68 @@
+"""A layout that fills each line with equal columns, as many as fit, and then starts another."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtWidgets import QLayout, QLayoutItem
+
+
+class Columns(QLayout):
+    def __init__(self, narrowest: int, gap: int = 8, *, fills: bool = False) -> None:
+        """With `fills`, a few items widen to take the whole line, and lines are evened out."""
+        super().__init__()
+        self._items: list[QLayoutItem] = []
+        self._narrowest, self._gap, self._fills = narrowest, gap, fills
+        self.setContentsMargins(0, 0, 0, 0)
+
+    def addItem(self, item: QLayoutItem) -> None:
+        self._items.append(item)
+
+    def count(self) -> int:
+        return len(self._items)
+
+    def itemAt(self, index: int) -> QLayoutItem | None:
+        return self._items[index] if 0 <= index < len(self._items) else None
+
+    def takeAt(self, index: int) -> QLayoutItem | None:
+        return self._items.pop(index) if 0 <= index < len(self._items) else None
+
+    def expandingDirections(self) -> Qt.Orientation:
+        return Qt.Orientation.Horizontal
+
+    def hasHeightForWidth(self) -> bool:
+        return True
+
+    def heightForWidth(self, width: int) -> int:
+        return max(
+            (place.bottom() + 1 for _, place in self._places(QRect(0, 0, width, 0))), default=0
+        )
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._narrowest, 0)
+
+    def minimumSize(self) -> QSize:
+        return self.sizeHint()
+
+    def setGeometry(self, room: QRect) -> None:
+        super().setGeometry(room)
+        for item, place in self._places(room):
+            item.setGeometry(place)
+
+    def _places(self, room: QRect) -> list[tuple[QLayoutItem, QRect]]:
+        items, gap = [item for item in self._items if not item.isEmpty()], self._gap
+        across = max(1, (room.width() + gap) // (self._narrowest + gap))
+        if self._fills and items:
+            lines = -(-len(items) // across)
+            across = -(-len(items) // lines)
+        width = (room.width() + gap) // across - gap
+        places, top = [], room.top()
+        for start in range(0, len(items), across):
+            line = items[start : start + across]
+            height = max(
+                i.heightForWidth(width) if i.hasHeightForWidth() else i.sizeHint().height()
+                for i in line
+            )
+            for place, item in enumerate(line):
+                places.append(
+                    (item, QRect(room.left() + place * (width + gap), top, width, height))
+                )
+            top += height + gap
+        return places

@@ -1,0 +1,99 @@
+"""Runs long work off the window's thread, with progress and cancel."""
+
+from collections.abc import Callable
+from threading import Event, Thread
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtWidgets import QProgressDialog, QWidget
+
+from refdesk.errors import RefDeskError
+
+T = TypeVar("T")
+
+Report = Callable[[int, int], None]
+"""The work calls this with how much is done, and of how much. It raises once cancelled."""
+
+_PATIENCE_MS = 200
+
+
+class Cancelled(BaseException):
+    """Unwinds the work, and so rolls back any transaction that it is in."""
+
+
+class Job(QObject, Generic[T]):
+    """Starts at once. `done` and `failed` are called on the window's thread, unless it is cancelled.
+
+    The work must touch no widget. It ends with its `owner`. With a `title`, a progress dialog with
+    a Cancel button appears if it takes long.
+    """
+
+    def __init__(
+        self,
+        owner: QWidget,
+        work: Callable[[Report], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object],
+        title: str = "",
+    ) -> None:
+        super().__init__(owner)
+        self.progress = (0, 0)
+        self._done, self._failed = done, failed
+        self._results: list[T] = []
+        self._error: Exception | None = None
+        cancelled = self._cancelled = Event()
+        self.destroyed.connect(lambda: cancelled.set())
+        self._dialog = self._progress_dialog(owner, title) if title else None
+        self._thread = Thread(target=self._run, args=(work,), daemon=True)
+        self._thread.start()
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._look)
+        self._timer.start(10)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def _progress_dialog(self, owner: QWidget, title: str) -> QProgressDialog:
+        dialog = QProgressDialog(title, "Cancel", 0, 0, owner)
+        dialog.setWindowTitle("RefDesk")
+        dialog.setWindowModality(Qt.WindowModality.WindowModal)
+        dialog.setMinimumDuration(_PATIENCE_MS)
+        dialog.setAutoReset(False)
+        dialog.setValue(0)
+        dialog.canceled.connect(self.cancel)
+        return dialog
+
+    def _run(self, work: Callable[[Report], T]) -> None:
+        try:
+            self._results.append(work(self._report))
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._error = error
+
+    def _report(self, done: int, of: int) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled
+        self.progress = (done, of)
+
+    def _look(self) -> None:
+        if self._thread.is_alive():
+            if self._dialog and self.progress[1] and not self._cancelled.is_set():
+                self._dialog.setMaximum(self.progress[1])
+                self._dialog.setValue(self.progress[0])
+            return
+        if not self._timer.isActive():
+            return  # a modal dialog's setValue runs the event loop, and so may come back in here
+        self._timer.stop()
+        if self._dialog:
+            self._dialog.reset()
+            self._dialog.deleteLater()
+        self.deleteLater()
+        if self._cancelled.is_set():
+            return
+        if isinstance(self._error, RefDeskError):
+            self._failed(str(self._error))
+        elif self._error is not None:
+            raise self._error
+        else:
+            self._done(self._results[0])

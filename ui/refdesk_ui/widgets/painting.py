@@ -1,0 +1,66 @@
+"""Drawing helpers for the views that paint their own rows and cards."""
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+
+from refdesk.formula.template import Text
+from refdesk_ui import theme
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+def width_of(text: str, font: QFont) -> int:
+    return QFontMetrics(font).horizontalAdvance(text)
+
+
+def write(
+    painter: QPainter, room: QRect, text: str, font: QFont, colour: str, *, right: bool = False
+) -> int:
+    """One line, cut with an ellipsis if it must be. Gives the width that it took."""
+    metrics = QFontMetrics(font)
+    shown = text.replace("\n", " ")
+    if metrics.horizontalAdvance(shown) > room.width():
+        shown = metrics.elidedText(shown, Qt.TextElideMode.ElideRight, max(0, room.width()))
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    painter.drawText(room, (_RIGHT if right else _LEFT) | Qt.TextFlag.TextDontClip, shown)
+    return metrics.horizontalAdvance(shown)
+
+
+def write_spans(painter: QPainter, room: QRect, text: Text, colour: str, pixels: int = 13) -> None:
+    rest = QRect(room)
+    for span in text:
+        font = theme.font(pixels, bold=span.strong)
+        is_cut = width_of(span.text, font) > rest.width()
+        rest.setLeft(rest.left() + write(painter, rest, span.text, font, colour))
+        if is_cut:
+            return
+
+
+def box(
+    painter: QPainter,
+    room: QRect | QRectF,
+    radius: float,
+    fill: str | QColor = "",
+    outline: str = "",
+) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(outline), 1) if outline else QPen(Qt.PenStyle.NoPen))
+    painter.setBrush(QColor(fill) if fill else QColor(Qt.GlobalColor.transparent))
+    inset = 0.5 if outline else 0
+    painter.drawRoundedRect(QRectF(room).adjusted(inset, inset, -inset, -inset), radius, radius)
+
+
+def centred(painter: QPainter, room: QRect, text: str, font: QFont, colour: str) -> None:
+    painter.setFont(font)
+    painter.setPen(QColor(colour))
+    shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+    painter.drawText(room, Qt.AlignmentFlag.AlignCenter, shown)
+
+
+def initial(painter: QPainter, room: QRect, name: str, colour: QColor) -> None:
+    """The tile that stands for a fighter."""
+    box(painter, room, room.height() / 5, colour)
+    letter = next((each for each in name if each.isalnum()), "?").upper()
+    centred(painter, room, letter, theme.font(room.height() * 9 // 20, bold=True), "white")

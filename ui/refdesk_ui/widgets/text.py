@@ -1,0 +1,83 @@
+"""Labels. Qt guesses whether text is HTML, so every label here says which it is."""
+
+from html import escape
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
+
+from refdesk.formula.template import Text
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Pick one of the style sheet's variants."""
+    restyle(widget, "role", role)
+
+
+def restyle(widget: QWidget, name: str, value: str | bool) -> None:
+    if widget.property(name) != value:
+        widget.setProperty(name, value)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Roles: `muted`, `strong`, `prompt`, `title`, `good`, `bad`."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setProperty("role", role)
+    made.setWordWrap(wrap)
+    if wrap:
+        made.setMinimumWidth(1)  # else one long word would widen the whole window
+    return made
+
+
+def caption(text: str) -> QLabel:
+    """The small capitals that head a panel or a group."""
+    made = label(text, "caption")
+    font = made.font()
+    font.setCapitalization(QFont.Capitalization.AllUppercase)
+    font.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, 0.8)
+    made.setFont(font)
+    return made
+
+
+def html(text: Text) -> str:
+    return "".join(f"<b>{escape(s.text)}</b>" if s.strong else escape(s.text) for s in text)
+
+
+def tip(text: str) -> str:
+    """`text` as a tooltip that shows it just as it is."""
+    return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """`text` for a button, a menu or a tab, where `&` would mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+class Elided(QLabel):
+    """One line of plain text that gives way, ending in an ellipsis, when room is short."""
+
+    def __init__(self, text: str = "", role: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.setText(text)
+
+    def setText(self, text: str) -> None:
+        super().setText(" ".join(text.split()))
+        self.setToolTip(tip(text))
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        room = self.contentsRect()
+        with QPainter(self) as painter:
+            shown = self.fontMetrics().elidedText(
+                self.text(), Qt.TextElideMode.ElideRight, room.width()
+            )
+            painter.drawText(room, self.alignment(), shown)

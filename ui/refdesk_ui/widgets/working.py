@@ -1,0 +1,134 @@
+"""The formula pane: each step's name, its formula in words, the same with numbers, its result."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+
+from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
+
+from refdesk.formula.values import capitalised
+from refdesk.formula.working import Line, Role
+from refdesk_ui import theme
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.layout import Panel, column
+from refdesk_ui.widgets.text import Elided
+
+
+class WorkingPane(Panel):
+    def __init__(self, advice: str = "Select something to see its working.") -> None:
+        super().__init__("Working")
+        self.lines: Sequence[Line] = ()
+        self._advice, self._story = advice, ""
+        self._opened: set[str] = set()
+        self.subject = Elided(role="muted")
+        self.subject.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.copy_button = button("Copy", self._copy_all, "link")
+        self.copy_button.setToolTip("Copy all of this working as text")
+        self.header.addWidget(self.subject, 1)
+        self.header.addWidget(self.copy_button)
+        self.view = QTextBrowser()
+        self.view.setProperty("role", "bare")
+        self.view.setAccessibleName("Working")
+        self.view.setOpenLinks(False)
+        self.view.document().setDocumentMargin(0)
+        self.view.anchorClicked.connect(self._follow)
+        self._extras = column()
+        self.body.addWidget(self.view, 1)
+        self.body.addLayout(self._extras)
+        self._render()
+
+    def show_lines(self, subject: str, lines: Sequence[Line], story: str = "") -> None:
+        """`story` is plain text to stand above the steps: what happened, or why it can't."""
+        self.subject.setText(subject)
+        if (tuple(lines), story) != (tuple(self.lines), self._story):
+            self.lines, self._story, self._opened = lines, story, set()
+            self._render()
+
+    def add_extra(self, widget: QWidget) -> None:
+        """Put a widget of one's own under the steps."""
+        self._extras.addWidget(widget)
+
+    def text(self) -> str:
+        return self.view.toPlainText()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_extras"):
+            self._render()
+
+    def _render(self) -> None:
+        c = theme.colours()
+        self.copy_button.setEnabled(bool(self.lines))
+        story = self._story or ("" if self.lines else self._advice)
+        opening = (
+            f'<p style="color:{c.muted}">{escape(story)}</p>'.replace("\n", "<br>") if story else ""
+        )
+        self.view.setHtml(opening + self._table(self.lines, ""))
+
+    def _table(self, lines: Sequence[Line], path: str) -> str:
+        rows = "".join(self._step(line, f"{path}{place}") for place, line in enumerate(lines))
+        return f'<table width="100%" cellspacing="0" cellpadding="0">{rows}</table>' if rows else ""
+
+    def _step(self, line: Line, path: str) -> str:
+        c = theme.colours()
+        edges = {
+            Role.ROUNDING: c.warning,
+            Role.CHANGE: c.accent,
+            Role.SETTING: c.accent,
+            Role.ROLL: c.good,
+        }
+        copy = _link(f"copy:{path}", "copy", c.faint)
+        return (
+            f'<tr><td width="2" bgcolor="{edges.get(line.role, c.border)}"></td>'
+            f'<td style="padding-left:10px">{"".join(self._parts(line, path))}</td>'
+            f'<td width="30" align="right">{copy}</td></tr>'
+            '<tr><td colspan="3" style="font-size:7px">&nbsp;</td></tr>'
+        )
+
+    def _parts(self, line: Line, path: str) -> Iterator[str]:
+        c = theme.colours()
+        quiet = f'<div style="color:{c.muted}; font-size:12px">{{}}</div>'
+        yield f"<div><b>{escape(line.title)}</b></div>"
+        if line.words:
+            yield quiet.format(escape(line.words))
+        if line.role is Role.TEST:
+            colour, mark = (c.good, "✓") if line.result == "yes" else (c.bad, "✗")
+            gap = " &nbsp;" if line.figures else ""
+            sum_ = f'{escape(line.figures)}{gap}<b style="color:{colour}">{mark} {line.result}</b>'
+        else:
+            sum_ = f"{escape(line.figures + line.link)}<b>{escape(line.result)}</b>"
+        yield f'<div style="font-size:15px">{sum_}</div>'
+        if line.because:
+            yield quiet.format(escape(capitalised(line.notes[0])))
+        for ruling in line.rulings:
+            yield f'<div style="color:{c.warning}; font-size:12px">§ Ruling on {escape(ruling)}</div>'
+        if line.inner:
+            is_open = path in self._opened
+            names = ", ".join(
+                dict.fromkeys(e.title for e in line.inner if e.role is not Role.ROUNDING)
+            )
+            yield f"<div>{_link(f'open:{path}', ('− ' if is_open else '+ ') + names, c.accent)}</div>"
+            if is_open:
+                yield self._table(line.inner, f"{path}.")
+
+    def _follow(self, address: QUrl) -> None:
+        path = address.path()
+        if address.scheme() == "copy":
+            lines = self.lines
+            for place in path.split("."):
+                line = lines[int(place)]
+                lines = line.inner
+            QApplication.clipboard().setText(line.as_text())
+            return
+        self._opened ^= {path}
+        scrolled = self.view.verticalScrollBar().value()
+        self._render()
+        self.view.verticalScrollBar().setValue(scrolled)
+
+    def _copy_all(self) -> None:
+        QApplication.clipboard().setText("\n".join(line.as_text() for line in self.lines))
+
+
+def _link(address: str, text: str, colour: str) -> str:
+    style = f"color:{colour}; font-size:12px; text-decoration:none"
+    return f'<a href="{address}" style="{style}">{escape(text)}</a>'
