@@ -1,1 +1,6 @@
-"""Publishing: one document model, written out as forum posts, chat lines, PDF or a record."""
+"""Publishing: everything that leaves the desk.
+
+A builder (`sheets`, `fights`, `rosters`, or any caller with blocks of its own) makes a `Document`.
+`posts` writes that for a forum, `preview` shows a post as its readers will see it, and `pdf` sets
+it on paper. `records` is apart from these: a fight as data, for checking.
+"""

@@ -1,0 +1,111 @@
+"""Tells an exchange: what happened, as much working as is wanted, and what it changed."""
+
+from collections.abc import Iterator
+from enum import Enum
+
+from msgspec.structs import replace
+
+from refdesk.fight.chronicle import Exchange
+from refdesk.fight.events import Changed, Purpose, Said, Tone
+from refdesk.formula.numbers import show_signed
+from refdesk.formula.values import in_sentence, show
+from refdesk.formula.working import Line, Role
+from refdesk.publish.document import Ink, Passage, Run, Words, bold, dotted, words
+
+_INKS = {Tone.REFEREE: Ink.ACCENT, Tone.WARNING: Ink.MUTED}
+
+
+class Detail(Enum):
+    """How much of the working is shown."""
+
+    FULL = "full"
+    BRIEF = "brief"
+    NONE = "none"
+
+
+def passage(exchange: Exchange, detail: Detail) -> Passage | None:
+    """None for an exchange with nothing in it for the players."""
+    # An award's own sentence lists its gains.
+    changes = [] if exchange.purpose is Purpose.AWARD else exchange.changes()
+    working: tuple[str, ...] = ()
+    if detail is Detail.FULL:
+        working = tuple(line.as_text() for line in exchange.lines())
+    elif detail is Detail.BRIEF:
+        costs = (_amount(change) for change in changes if _is_payment(change))
+        working = (brief,) if (brief := dotted(*_brief(exchange), *costs)) else ()
+    totals = tuple(_total(change) for change in changes if not _is_payment(change))
+    story = _story(exchange.said())
+    return Passage(story, working, totals) if story or working or totals else None
+
+
+def _story(sentences: list[Said]) -> Words:
+    """The sentences run on, with only their subjects in bold. Narration has lines of its own."""
+    runs: list[Run] = []
+    was_narration = False
+    for said in sentences:
+        is_narration, ink = said.tone is Tone.NARRATION, _INKS.get(said.tone, Ink.PLAIN)
+        if runs:
+            runs.append(Run("\n" if is_narration or was_narration else " "))
+        runs += (
+            replace(run, bold=run.bold and not place, italic=is_narration, ink=ink)
+            for place, run in enumerate(words(said.text))
+        )
+        was_narration = is_narration
+    return tuple(runs)
+
+
+def _is_payment(change: Changed) -> bool:
+    return change.is_cost and change.difference is not None
+
+
+def _amount(change: Changed) -> str:
+    amount = show_signed(change.difference or 0)
+    return f"{change.owner_name} {amount} {in_sentence(change.label)}".strip()
+
+
+def _total(change: Changed) -> Words:
+    after = show(change.after, change.type)
+    if change.difference is None:
+        return words(f"{change.title} → ", bold(after))
+    amount = bold(show_signed(change.difference), Ink.LOSS if change.difference < 0 else Ink.GAIN)
+    owner = change.owner_name and f"{change.owner_name} "
+    return words(owner, amount, f" {in_sentence(change.label)} → {after}")
+
+
+def _brief(exchange: Exchange) -> list[str]:
+    """Only the sums and the dice. Each rounding is tacked on to the sum that it rounds."""
+    steps: list[str] = []
+    last_result = None
+    for line in _worth_telling(exchange):
+        if line.role is not Role.ROUNDING:
+            steps.append(_step(line))
+        elif line.figures == last_result:
+            steps[-1] += f" → {line.result}"
+        else:
+            steps.append(f"{line.title} {line.sum}")
+        last_result = line.result
+    return steps
+
+
+def _worth_telling(exchange: Exchange) -> Iterator[Line]:
+    for line in exchange.lines(checks=False):
+        match line.role:
+            case Role.VALUE if line.figures:
+                yield line
+            case Role.TEST if _is_one_comparison(line.figures):
+                yield line
+            case Role.ROUNDING if not line.figures.startswith(f"{line.result} "):
+                yield line
+            # The story itself gives a plain roll for the turn order.
+            case Role.ROLL if line.figures or exchange.purpose is not Purpose.UPKEEP:
+                yield line
+
+
+def _is_one_comparison(figures: str) -> bool:
+    return any(map(str.isdigit, figures)) and not {"and", "or"} & {*figures.split()}
+
+
+def _step(line: Line) -> str:
+    if line.role is Role.TEST:
+        return f"{line.title} {line.figures}, {line.result}"
+    return f"{line.title} {line.sum}"

@@ -1,0 +1,190 @@
+"""A fight as a document: the post of its latest exchanges, its awards, or its whole story."""
+
+from collections.abc import Iterable, Iterator
+
+from refdesk.fight.cards import Card, cards, course, tracks
+from refdesk.fight.chronicle import Chronicle, Exchange
+from refdesk.fight.entries import Call, Effect, Lift, Override, Reorder, Roll
+from refdesk.fight.events import Purpose, RoundBegan, Tone
+from refdesk.fight.fight import Fight
+from refdesk.fight.questions import Asking
+from refdesk.formula.numbers import show_number
+from refdesk.formula.template import plain
+from refdesk.formula.values import capitalised, in_sentence
+from refdesk.publish import document as d
+from refdesk.publish.document import Block, Document, Words
+from refdesk.publish.exchanges import Detail, passage
+from refdesk.publish.sheets import starting_sheet
+
+
+def post_document(fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF) -> Document:
+    """What has happened after entry `since`, how things stand, and who is next.
+
+    An exchange that was under way at that entry is told from its beginning.
+    """
+    told = _told(fight, _exchanges_since(fight, since), detail)
+    opening = [_opening(fight)] if since < 0 else []
+    return Document(fight.title, (*opening, *told, *_standing(fight)))
+
+
+def awards_document(fight: Fight, detail: Detail = Detail.BRIEF) -> Document:
+    awards = [each for each in Chronicle(fight.log).exchanges if each.purpose is Purpose.AWARD]
+    title = d.Title(fight.title, _result(fight), fight.rules.name)
+    nothing = "Nothing was awarded." if fight.state.settled else "The awards are not settled yet."
+    told = list(_told(fight, awards, detail)) or [d.Paragraph.of(nothing)]
+    return Document(f"Awards, {fight.title}", (title, *told))
+
+
+def fight_document(
+    fight: Fight, number: int | None = None, detail: Detail = Detail.BRIEF, league: str = ""
+) -> Document:
+    """The whole fight, with all that someone checking it would ask for."""
+    rules, setup = fight.rules, fight.setup
+    exchanges = Chronicle(fight.log).exchanges
+    subtitle = d.dotted(
+        f"Fight {number}" if number else "",
+        d.long_date(setup.date),
+        rules.kinds[fight.state.kind].label if len(rules.kinds) > 1 else "",
+        f"Referee {setup.referee}" if setup.referee else "",
+        _result(fight),
+    )
+    blocks = (
+        d.Title(fight.title, subtitle, rules.name),
+        *_chart(fight),
+        d.Heading("Starting sheets"),
+        *_starting_sheets(fight),
+        *_told(fight, exchanges, detail),
+        *_standing(fight, heading="How things stand"),
+        *_interventions(fight, exchanges),
+        *_rulings(fight),
+    )
+    return Document(fight.title, blocks, d.dotted(league, _overrides(fight), _dice(fight)))
+
+
+def _exchanges_since(fight: Fight, since: int) -> Iterator[Exchange]:
+    """No exchange outlasts its round, so earlier rounds need not be read at all."""
+    began = (
+        number
+        for number in range(min(since, len(fight.log) - 1), 0, -1)
+        if any(isinstance(event, RoundBegan) for event in fight.log[number].events)
+    )
+    first = next(began, 0)
+    return Chronicle(fight.log[first:]).since(since - first)
+
+
+def _opening(fight: Fight) -> Block:
+    return d.Paragraph.of(d.bold(fight.title), d.muted(f" · {fight.rules.name}"))
+
+
+def _round(fight: Fight, number: int) -> str:
+    return f"{fight.rules.display.round} {number}"
+
+
+def _result(fight: Fight) -> str:
+    if not fight.outcome:
+        return "In progress"
+    last = fight.state.round
+    return f"{fight.outcome} in {_round(fight, last)}" if last else fight.outcome
+
+
+def _told(fight: Fight, exchanges: Iterable[Exchange], detail: Detail) -> Iterator[Block]:
+    current = ""
+    for exchange in exchanges:
+        if told := passage(exchange, detail):
+            if exchange.purpose is Purpose.AWARD or current == "Awards":
+                heading = "Awards"
+            elif exchange.round:
+                heading = capitalised(_round(fight, exchange.round))
+            else:
+                heading = "The fight"
+            if heading != current:
+                yield d.Heading(current := heading)
+            yield told
+
+
+def _standing(fight: Fight, heading: str = "") -> Iterator[Block]:
+    """Each fighter's totals and counters, and who is next. A settled fight has none."""
+    state, asked = fight.state, fight.question
+    if state.settled:
+        return
+    everyone = cards(state)
+    lines = [_counters(card) for card in everyone]
+    if not state.over:
+        lines.append(d.joined(map(str, tracks(state))))
+        lines += (d.words(waiting) for card in everyone for waiting in card.waiting)
+    if asked.who:
+        prompt = plain(asked.prompt) if asked.asking in (Asking.ANSWER, Asking.ROLL) else ""
+        lines.append(d.joined([prompt, d.italic(f"{asked.summary}.")], " "))
+    if heading:
+        yield d.Heading(heading)
+    yield d.Paragraph(d.joined(lines, "\n"))
+
+
+def _counters(card: Card) -> Words:
+    bars = (
+        d.words(
+            d.bold(show_number(bar.value)), f"/{show_number(bar.most)} {in_sentence(bar.label)}"
+        )
+        for bar in card.bars
+    )
+    rest = d.joined([*bars, *card.counters, *card.statuses, card.standing])
+    return d.joined([d.bold(card.name), rest], " ")
+
+
+def _chart(fight: Fight) -> Iterator[Block]:
+    if drawn := course(fight.log):
+        heading = d.Heading(f"{drawn.label} by {fight.rules.display.round}")
+        yield d.Either(on_paper=(heading, d.Chart(drawn)))
+
+
+def _starting_sheets(fight: Fight) -> Iterator[Block]:
+    seated = 0
+    for played in fight.log:
+        for fighter in played.state.fighters[seated:]:
+            yield starting_sheet(played.state, fighter)
+        seated = len(played.state.fighters)
+
+
+def _interventions(fight: Fight, exchanges: list[Exchange]) -> Iterator[Block]:
+    """Gathered on paper, where nobody can search for them."""
+    rows = [
+        (capitalised(_round(fight, each.round)) if each.round else "At the start", plain(said.text))
+        for each in exchanges
+        for said in each.said()
+        if said.tone is Tone.REFEREE
+    ]
+    if rows:
+        yield d.Either(on_paper=(d.Heading("The referee's decisions"), d.Table.of((), rows)))
+
+
+def _rulings(fight: Fight) -> Iterator[Block]:
+    """Paper has them all. A post names only those that depart from the game's defaults."""
+    rows, departures = [], []
+    for id_, ruling in fight.rules.rulings.items():
+        field, value = ruling.field, fight.state.rulings[id_]
+        shown, is_default = field.show(value), value == field.default
+        meaning = d.muted(ruling.explanations.get(str(value), ""))
+        rows.append((field.label, shown if is_default else d.bold(f"{shown} (changed)"), meaning))
+        if not is_default:
+            departures.append((field.label, shown))
+    if rows:
+        heading = d.Heading("Rulings")
+        in_posts = (heading, d.Facts.of(departures)) if departures else ()
+        yield d.Either((heading, d.Table.of((), rows)), in_posts)
+
+
+def _overrides(fight: Fight) -> str:
+    count = bool(fight.setup.force) + sum(
+        isinstance(entry, Override | Effect | Lift | Reorder | Call)
+        or bool(getattr(entry, "force", ""))
+        for entry in fight.entries
+    )
+    return f"{count or 'no'} override{'' if count == 1 else 's'}"
+
+
+def _dice(fight: Fight) -> str:
+    entered = {entry.entered for entry in fight.entries if isinstance(entry, Roll)}
+    sources = [
+        ("entered by the referee" if each else "rolled by RefDesk") for each in sorted(entered)
+    ]
+    return f"dice {' and '.join(sources)}" if sources else ""

@@ -1,0 +1,99 @@
+"""A sheet as labelled lines, the way players post one. What is written here can be read back."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TypeAlias
+
+from refdesk.formula.values import Value, in_sentence
+from refdesk.publish.document import Block, Facts, Heading
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.model import ItemList, LayoutLine, Ruleset
+from refdesk.rules.sheet import Item, Sheet
+
+Pair: TypeAlias = tuple[str, str]
+
+
+def sheet_lines(rules: Ruleset, name: str, sheet: Sheet | None) -> Iterator[Block]:
+    """In the game's own layout if it has one. With no sheet, the labels alone, to be filled in."""
+    if rules.display.layout:
+        yield Facts.of(_in_layout(rules, name, sheet))
+        return
+    yield Facts.of([("Name", name)])
+    for group in rules.groups:
+        if pairs := [pair for member in group.members for pair in _member(member, sheet)]:
+            yield Heading(group.title)
+            yield Facts.of(pairs)
+
+
+def shown(field: Field, value: Value) -> str:
+    return "" if value is None or value == "" else field.show(value)
+
+
+def item_text(items: ItemList, item: Item) -> str:
+    """`Flintlock (kind: Ranged, ammo: 4)`, with its choices and all that is not the default."""
+    details = ", ".join(
+        f"{in_sentence(field.label)}: {field.show(item[id_])}"
+        for id_, field in items.fields.items()
+        if id_ != "name" and is_telling(field, item[id_])
+    )
+    return f"{item['name']} ({details})" if details else str(item["name"])
+
+
+def is_telling(field: Field, value: Value) -> bool:
+    return value != field.default or (field.form is Form.CHOICE and value is not None)
+
+
+def _member(member: Field | ItemList, sheet: Sheet | None) -> Iterator[Pair]:
+    if isinstance(member, ItemList):
+        yield from _items(member, member.item_label, 0 if sheet else 2, sheet)
+    elif sheet is None:
+        yield member.label, ""
+    elif (value := sheet.values[member.id]) != member.default or value not in (None, ""):
+        is_idle_flag = value is False and member.default is False
+        if not is_idle_flag:
+            yield member.label, member.show(value)
+
+
+def _items(items: ItemList, label: str, slots: int, sheet: Sheet | None) -> Iterator[Pair]:
+    texts = [item_text(items, item) for item in sheet.lists[items.id].values()] if sheet else []
+    texts += [""] * (slots - len(texts))
+    return ((f"{label} {number}", text) for number, text in enumerate(texts, 1))
+
+
+def _in_layout(rules: Ruleset, name: str, sheet: Sheet | None) -> Iterator[Pair]:
+    """The layout's lines, and after them any value that it has no place for."""
+    placed = {id_ for line in rules.display.layout for id_ in line.ids}
+    if "name" not in placed:
+        yield "Name", name
+    for line in rules.display.layout:
+        yield from _layout_line(rules, line, name, sheet)
+    if sheet is None:
+        return
+    for id_, field in rules.fields.items():
+        if id_ not in placed and sheet.values[id_] != field.default:
+            yield field.label, field.show(sheet.values[id_])
+    for id_, items in rules.lists.items():
+        if id_ not in placed:
+            yield from _items(items, items.item_label, 0, sheet)
+
+
+def _layout_line(
+    rules: Ruleset, line: LayoutLine, name: str, sheet: Sheet | None
+) -> Iterator[Pair]:
+    first = line.ids[0]
+    if first in rules.lists:
+        yield from _items(rules.lists[first], line.label, line.slots, sheet)
+    elif first == "name":
+        yield line.label, name
+    elif sheet is None:
+        yield line.label, ""
+    else:
+        fields = [rules.fields[id_] for id_ in line.ids if id_ in rules.fields]
+        yield line.label, _together(fields, sheet.values)
+
+
+def _together(fields: Iterable[Field], values: Mapping[str, Value]) -> str:
+    first, *others = fields
+    if not others:
+        return shown(first, values[first.id])
+    telling = (field for field in (first, *others) if is_telling(field, values[field.id]))
+    return ", ".join(f"{in_sentence(f.label)}: {f.show(values[f.id])}" for f in telling)
