@@ -2,18 +2,26 @@
 
 from functools import singledispatch
 
+from msgspec.structs import replace
+
 from refdesk.errors import FormulaError
 from refdesk.fight.events import Rolled, Shown, Tone
 from refdesk.fight.run import Run
 from refdesk.fight.state import AwaitAnswer, AwaitRoll, Bind, Resume, Task, Waiting
+from refdesk.formula.functions import whole
 from refdesk.formula.numbers import exact, show_number
 from refdesk.formula.template import sentence
-from refdesk.formula.terms import Constant, Env, Term
-from refdesk.formula.values import Value, capitalised
+from refdesk.formula.terms import Constant, Env, Term, Unset, Worked
+from refdesk.formula.values import Kind, Value, capitalised, show
 from refdesk.formula.wording import words
 from refdesk.rules import steps as s
-from refdesk.rules.model import StatusRule
+from refdesk.rules.fields import Field
+from refdesk.rules.model import Pool, StatusRule
 from refdesk.rules.scene import Fighter, Status
+from refdesk.rules.sheet import read_item, write_values
+
+MOST_STATUSES = 100
+MOST_ITEMS = 1_000
 
 
 @singledispatch
@@ -50,6 +58,8 @@ def take_roll(run: Run, id_: str, rolled: Rolled) -> None:
 @perform.register
 def _change(step: s.Change, run: Run) -> None:
     amount = step.amount.work(run.env)
+    if step.place.type.options:
+        whole(amount, "A move along a scale")
     for owner in run.owners(step.place):
         run.change(owner, step.place.key, amount, quiet=step.quiet)
 
@@ -58,29 +68,45 @@ def _change(step: s.Change, run: Run) -> None:
 def _set(step: s.Set, run: Run) -> None:
     worked = step.value.work(run.env)
     for owner in run.owners(step.place):
+        _check_held(run.holder(owner, step.place.key), worked)
         run.set(owner, step.place.key, worked.value, why=worked, quiet=step.quiet)
+
+
+def _check_held(holder: Pool | Field, worked: Worked) -> None:
+    """Types are checked as a file is read, but none fits them all, and any text fits a choice."""
+    type_, value = holder.type, worked.value
+    if value is None:
+        if not (holder.optional if isinstance(holder, Field) else type_.kind is Kind.RECORD):
+            raise Unset(worked)
+    elif type_.options and value not in tuple(type_.options):
+        raise FormulaError(f'"{show(value)}" is not one of the choices for {holder.label}.')
 
 
 @perform.register
 def _apply(step: s.Apply, run: Run) -> None:
-    rule, env = run.rules.statuses[step.status], run.env
-    bearer = run.fighter(run.ref(step.to).seat)
-    status = new_status(run, rule, bearer, run.named("self").seat)
-    given = {key: term.work(env).number for key, term in step.modifies.items()}
-    status = Status(
-        0,
-        rule.id,
-        step.title.text(env) if step.title else rule.label,
-        status.source,
-        rule.counts,
-        run.ref(step.anchor).seat if step.anchor else bearer.seat,
-        _duration(step.lasts, env) if step.lasts else status.left,
-        {key: amount for key, amount in {**status.modifiers, **given}.items() if amount},
-        {key: term.work(env).value for key, term in step.keeps.items()},
-        blocks=rule.blocks,
+    rule, env, seat = run.rules.statuses[step.status], run.env, run.ref(step.to).seat
+    held = run.fighter(seat).statuses
+    given = {key: term.work(env).value for key, term in step.keeps.items()}
+    left = _duration(step.lasts, env) if step.lasts else None
+    if not rule.stacks:
+        # A renewed status is worked out without the old one, so that a boost of a half stays so.
+        run.update(run.fighter(seat), statuses=tuple(e for e in held if e.id != rule.id))
+    elif len(held) >= MOST_STATUSES:
+        raise FormulaError(f"A fighter may have {MOST_STATUSES} statuses at most.")
+    status = new_status(run, rule, run.fighter(seat), run.named("self").seat)
+    modifiers = {key: term.work(env).number for key, term in step.modifies.items()}
+    status = replace(
+        status,
+        label=step.title.text(env) if step.title else rule.label,
+        counts=step.counts or rule.counts,
+        anchor=run.ref(step.anchor).seat if step.anchor else seat,
+        left=left if step.lasts else status.left,
+        modifiers={key: by for key, by in {**status.modifiers, **modifiers}.items() if by},
+        kept=given,
     )
+    run.update(run.fighter(seat), statuses=held)
     if status.left is None or status.left > 0:
-        run.add_status(bearer, status, stacks=rule.stacks)
+        run.add_status(run.fighter(seat), status, stacks=rule.stacks)
 
 
 def new_status(run: Run, rule: StatusRule, bearer: Fighter, source: int) -> Status:
@@ -102,10 +128,8 @@ def new_status(run: Run, rule: StatusRule, bearer: Fighter, source: int) -> Stat
 
 
 def _duration(lasts: Term, env: Env) -> int | None:
-    value = lasts.work(env).value
-    if value is None or isinstance(value, int):
-        return value
-    raise FormulaError("A status must last a whole number of rounds or turns.")
+    worked = lasts.work(env)
+    return None if worked.value is None else whole(worked, "How long a status lasts")
 
 
 @perform.register
@@ -130,7 +154,7 @@ def _if(step: s.If, run: Run) -> None:
 @perform.register
 def _for_each(step: s.ForEach, run: Run) -> None:
     worked = step.over.work(run.env)
-    count = len(worked.elements) if step.id else max(0, int(worked.number))
+    count = len(worked.elements) if step.id else max(0, whole(worked, "A repeat"))
     run.fuel.spend(count)
     elements: tuple[Value, ...] = worked.elements if step.id else (None,) * count
     tasks: list[Task] = []
@@ -182,13 +206,17 @@ def _give_lead(step: s.GiveLead, run: Run) -> None:
 
 @perform.register
 def _add(step: s.Add, run: Run) -> None:
-    item = {id_: field.default for id_, field in run.rules.lists[step.list_id].fields.items()}
+    items, me = run.rules.lists[step.list_id], run.named("self")
+    if len(me.sheet.lists[items.id]) >= MOST_ITEMS:
+        raise FormulaError(f"A list may hold {MOST_ITEMS:,} items at most.")
+    item = {id_: field.default for id_, field in items.fields.items()}
     if step.like:
         model = run.ref(step.like)
-        item |= run.fighter(model.seat).sheet.lists[step.list_id][model.name]
+        item |= run.fighter(model.seat).sheet.lists[items.id].get(model.name, {})
     item |= {id_: term.work(run.env).value for id_, term in step.values.items()}
-    me = run.named("self")
-    run.update(me, sheet=me.sheet.with_item(step.list_id, item))
+    # Read as if typed, so that a step can't put on a sheet what would stop it loading.
+    checked = read_item(items, write_values(items.fields, item))
+    run.update(me, sheet=me.sheet.with_item(items.id, checked))
     run.state.fit_pools(run.fuel)
 
 
@@ -201,7 +229,7 @@ def _discard(step: s.Discard, run: Run) -> None:
 
 @perform.register
 def _pay(step: s.Pay, run: Run) -> None:
-    amount, fund = step.amount.work(run.env), str(step.fund.work(run.env).value)
+    amount, fund = step.amount.work(run.env), show(step.fund.work(run.env).value)
     run.payments.append((fund, amount.number))
     if not step.quiet:
         run.say(f"{show_number(amount.number)} is paid to {fund}.")

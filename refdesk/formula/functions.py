@@ -2,27 +2,44 @@
 
 import math
 from collections.abc import Callable
-from fractions import Fraction
+from functools import partial
 
 from msgspec import Struct
 
 from refdesk.errors import FormulaError
-from refdesk.formula.numbers import Number, exact, magnitude
+from refdesk.formula.arithmetic import (
+    combined,
+    divide,
+    limited,
+    remainder,
+    round_nearest,
+    square_root,
+)
+from refdesk.formula.numbers import Number, show_number
 from refdesk.formula.terms import Unset, Worked
 from refdesk.formula.values import NUMBER, Kind, Type, Value
-
-
-def _round_nearest(number: Number) -> int:
-    """Halves go away from zero, as in a spreadsheet."""
-    size = math.floor(magnitude(number) + Fraction(1, 2))
-    return size if number >= 0 else -size
-
 
 ROUNDINGS: dict[str, tuple[str, Callable[[Number], int]]] = {
     "round_up": ("up", math.ceil),
     "round_down": ("down", math.floor),
-    "round_nearest": ("to the nearest", _round_nearest),
+    "round_nearest": ("to the nearest", round_nearest),
 }
+SPREADSHEET_NAMES = {
+    **dict.fromkeys(("roundup", "ceiling", "ceil"), "round_up"),
+    **dict.fromkeys(("rounddown", "floor", "int"), "round_down"),
+    "round": "round_nearest",
+    "mod": "remainder",
+}
+
+
+def whole(worked: Worked, subject: str) -> int:
+    """Nothing is rounded unless a formula says so."""
+    if not isinstance(worked.number, int):
+        raise FormulaError(
+            f"{subject} must be a whole number, not {show_number(worked.number)}. "
+            "Use round_down() or round_up()."
+        )
+    return worked.number
 
 
 class Function(Struct, frozen=True):
@@ -36,12 +53,6 @@ class Function(Struct, frozen=True):
     """The last argument may be given any number of times."""
 
 
-def _remainder(number: Worked, divisor: Worked) -> Value:
-    if divisor.number == 0:
-        raise FormulaError("A formula divides by zero.")
-    return exact(number.number % divisor.number)
-
-
 def _place(choice: Worked) -> Value:
     options = list(choice.term.type.options)
     if not isinstance(choice.value, str) or choice.value not in options:
@@ -49,9 +60,28 @@ def _place(choice: Worked) -> Value:
     return options.index(choice.value) + 1
 
 
+def _how_many(count: Worked) -> int:
+    return max(0, whole(count, "How many to keep"))
+
+
 def _keep(source: Worked, count: Worked, *, highest: bool) -> Value:
-    numbers = sorted((n for n in source.elements if isinstance(n, Number)), reverse=highest)
-    return tuple(numbers[: max(0, int(count.number))])
+    numbers = [each for each in source.elements if isinstance(each, Number)]
+    if len(numbers) < len(source.elements):
+        raise FormulaError("Only the highest or lowest of a list of numbers can be kept.")
+    return tuple(sorted(numbers, reverse=highest)[: _how_many(count)])
+
+
+def _nth(source: Worked, place: Worked) -> Value:
+    at = whole(place, "A place in a list")
+    return source.elements[at - 1] if 1 <= at <= len(source.elements) else None
+
+
+def _clamp(number: Worked, least: Worked, most: Worked) -> Value:
+    return max(least.number, min(number.number, most.number))
+
+
+def _element(type_: Type) -> Type:
+    return type_.element
 
 
 def _same(type_: Type) -> Type:
@@ -68,22 +98,21 @@ FUNCTIONS = {
     "min": Function(lambda *a: min(n.number for n in a), (_N, _N), _same, "min({all})", True),
     "max": Function(lambda *a: max(n.number for n in a), (_N, _N), _same, "max({all})", True),
     "abs": Function(lambda n: abs(n.number), (_N,), _same, "abs({0})"),
-    "remainder": Function(_remainder, (_N, _N), _number, "remainder({all})"),
+    "clamp": Function(_clamp, (_N, _N, _N), _same, "clamp({all})"),
+    "remainder": Function(
+        lambda n, by: remainder(n.number, by.number), (_N, _N), _number, "remainder({all})"
+    ),
+    "square_root": Function(lambda n: square_root(n.number), (_N,), _number, "whole √({0})"),
     "digits": Function(lambda n: len(str(abs(int(n.number)))), (_N,), _number, "digits({0})"),
     "place": Function(_place, (Kind.TEXT,), _number, "place of {0}"),
     "count": Function(lambda s: len(s.elements), (_L,), _number, "number of {0}"),
-    "first": Function(
-        lambda s: next(iter(s.elements), None), (_L,), lambda t: t.element, "first of {0}"
-    ),
+    "first": Function(lambda s: next(iter(s.elements), None), (_L,), _element, "first of {0}"),
+    "nth": Function(_nth, (_L, _N), _element, "number {1} of {0}"),
     "keep_first": Function(
-        lambda s, n: s.elements[: max(0, int(n.number))], (_L, _N), _same, "first {1} of {0}"
+        lambda s, n: s.elements[: _how_many(n)], (_L, _N), _same, "first {1} of {0}"
     ),
-    "keep_highest": Function(
-        lambda s, n: _keep(s, n, highest=True), (_L, _N), _same, "highest {1} of {0}"
-    ),
-    "keep_lowest": Function(
-        lambda s, n: _keep(s, n, highest=False), (_L, _N), _same, "lowest {1} of {0}"
-    ),
+    "keep_highest": Function(partial(_keep, highest=True), (_L, _N), _same, "highest {1} of {0}"),
+    "keep_lowest": Function(partial(_keep, highest=False), (_L, _N), _same, "lowest {1} of {0}"),
 }
 
 
@@ -96,8 +125,28 @@ class Folding(Struct, frozen=True):
     """How it reads: `{0}` is the list and `{1}` the formula."""
 
 
+def _total(_: tuple[Value, ...], results: tuple[Worked, ...]) -> Number:
+    return combined("+", 0, (result.number for result in results))
+
+
+def _average(elements: tuple[Value, ...], results: tuple[Worked, ...]) -> Value:
+    return limited(divide(_total(elements, results), len(results))) if results else None
+
+
+def _ranked(elements: tuple[Value, ...], results: tuple[Worked, ...]) -> Value:
+    """Highest first. Equals keep their order."""
+    return tuple(
+        elements[at] for at in sorted(range(len(results)), key=lambda at: -results[at].number)
+    )
+
+
 FOLDINGS = {
-    "sum": Folding(lambda _, rs: exact(sum(r.number for r in rs)), _N, "total {1} of {0}"),
+    "sum": Folding(_total, _N, "total {1} of {0}"),
+    "product": Folding(
+        lambda _, rs: combined("*", 1, (r.number for r in rs)), _N, "multiplied {1} of {0}"
+    ),
+    "average": Folding(_average, _N, "average {1} of {0}"),
+    "ranked": Folding(_ranked, _N, "{0}, highest {1} first"),
     "highest": Folding(
         lambda _, rs: max((r.number for r in rs), default=None), _N, "highest {1} of {0}"
     ),

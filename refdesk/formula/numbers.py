@@ -29,7 +29,7 @@ def magnitude(number: Number) -> Number:
 
 
 def too_large(number: Number) -> bool:
-    return max(abs(number.numerator), number.denominator) >= _TOO_LARGE
+    return abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE
 
 
 def read_number(text: str) -> Number:

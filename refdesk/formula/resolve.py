@@ -4,13 +4,14 @@ from msgspec.structs import replace
 
 from refdesk.errors import FormulaError, did_you_mean
 from refdesk.formula import syntax
-from refdesk.formula.functions import FOLDINGS, FUNCTIONS, ROUNDINGS
+from refdesk.formula.arithmetic import ARITHMETIC, ORDERINGS, to_places
+from refdesk.formula.fit import check_fit as check_fit
+from refdesk.formula.fit import check_kind, check_rows, common, row_names
+from refdesk.formula.functions import FOLDINGS, FUNCTIONS, ROUNDINGS, SPREADSHEET_NAMES
 from refdesk.formula.numbers import Number
-from refdesk.formula.scope import Scope
+from refdesk.formula.scope import Scope, Throw
 from refdesk.formula.syntax import Syntax, parse
 from refdesk.formula.terms import (
-    ARITHMETIC,
-    ORDERINGS,
     Arithmetic,
     Call,
     Choose,
@@ -42,36 +43,19 @@ from refdesk.formula.wording import words
 
 FUNCTION_NAMES = ("if", *ROUNDINGS, *FUNCTIONS, *(name for name in FOLDINGS if name != "where"))
 
+_MOST_PLACES = 20
+
 
 def read_formula(text: str, scope: Scope, kind: Kind | None = None) -> Term:
     """The formula as a term. With `kind`, its result must be of that kind."""
-    return _resolve(parse(text), scope, kind)
+    return resolve(parse(text), scope, kind)
 
 
-def check_fit(term: Term, type_: Type) -> None:
-    """Refuse a term whose value could not be compared with, or stored as, a `type_`."""
-    if type_.kind is not Kind.NOTHING:
-        _check_kind(term, type_.kind)
-    if term.type.record and type_.record and term.type.record != type_.record:
-        raise FormulaError(f'"{words(term)}" is one of {term.type.record}, not {type_.record}.')
-    text = term.value if isinstance(term, Constant) else None
-    if type_.options and isinstance(text, str) and text not in type_.options:
-        raise FormulaError(
-            f'"{text}" is not one of the choices.{did_you_mean(text, type_.options)}'
-        )
-
-
-def _check_kind(term: Term, kind: Kind) -> None:
-    if term.type.kind not in (kind, Kind.NOTHING):
-        raise FormulaError(
-            f'"{words(term)}" is {term.type.kind.value}, but {kind.value} is needed here.'
-        )
-
-
-def _resolve(tree: Syntax, scope: Scope, kind: Kind | None = None) -> Term:
-    term = _term(tree, scope)
+def resolve(tree: Syntax, scope: Scope, kind: Kind | None = None) -> Term:
+    tree = as_dice(tree, scope)
+    term = _dice(tree, scope, kind) if isinstance(tree, syntax.Dice) else _term(tree, scope)
     if kind is not None:
-        _check_kind(term, kind)
+        check_kind(term, kind)
     return term
 
 
@@ -80,23 +64,21 @@ def _term(tree: Syntax, scope: Scope) -> Term:
         case syntax.Literal(value, percent):
             return Constant(PERCENT if percent else type_of(value), value)
         case syntax.Name(id_):
-            if found := scope.find(id_):
-                return found
-            raise FormulaError(f'Nothing here is called "{id_}".{did_you_mean(id_, scope.ids())}')
+            return scope.find(id_) or _unknown(tree, scope)
+        case syntax.Dice():
+            return _dice(tree, scope, None)
         case syntax.Dotted(owner, id_):
             return _dotted(_term(owner, scope), id_, scope)
         case syntax.Indexed(table, key):
-            source = _resolve(table, scope, Kind.TABLE)
-            return LookUp(source.type.element, source, _term(key, scope))
+            source, row = resolve(table, scope, Kind.TABLE), _term(key, scope)
+            check_rows(source, row)
+            return LookUp(source.type.element, source, row)
         case syntax.Listed(elements):
-            terms = tuple(_term(element, scope) for element in elements)
-            return Call(
-                list_of(_common(*terms)), "list", lambda *a: tuple(e.value for e in a), terms
-            )
+            return _listed(tuple(_term(element, scope) for element in elements))
         case syntax.Prefix("not", operand):
-            return Not(FLAG, _resolve(operand, scope, Kind.FLAG))
+            return Not(FLAG, resolve(operand, scope, Kind.FLAG))
         case syntax.Prefix(_, operand):
-            term = _resolve(operand, scope, Kind.NUMBER)
+            term = resolve(operand, scope, Kind.NUMBER)
             if isinstance(term, Constant) and isinstance(term.value, Number):
                 return Constant(term.type, -term.value)
             return Negative(term.type, term)
@@ -106,6 +88,43 @@ def _term(tree: Syntax, scope: Scope) -> Term:
             return _call(function, arguments, scope)
 
 
+def _unknown(name: syntax.Name, scope: Scope) -> Term:
+    if (tree := as_dice(name, scope)) is not name:
+        return _term(tree, scope)
+    advice = scope.absent.get(name.id) or did_you_mean(name.id, scope.ids())
+    raise FormulaError(f'Nothing here is called "{name.id}".{advice}')
+
+
+def as_dice(tree: Syntax, scope: Scope) -> Syntax:
+    """`d20` is a die, unless the ruleset has given that name to something else."""
+    if isinstance(tree, syntax.Name) and syntax.DIE.fullmatch(tree.id) and not scope.find(tree.id):
+        return syntax.dice(syntax.Literal(1), tree.id)
+    return tree
+
+
+def _dice(tree: syntax.Dice, scope: Scope, kind: Kind | None) -> Term:
+    """Dice stand for their total or, where a list is wanted, their faces."""
+    if scope.throws is None:
+        raise FormulaError(
+            "Dice can't be rolled here. Roll them in a step of an action, a moment or a status, "
+            "and use the result."
+        )
+    count, sides = (resolve(each, scope, Kind.NUMBER) for each in (tree.count, tree.sides))
+    texts = [words(n) if isinstance(n, Constant) else f"({words(n)})" for n in (count, sides)]
+    key, label = f"roll {len(scope.throws)}", f"{'' if texts[0] == '1' else texts[0]}d{texts[1]}"
+    scope.throws.append(Throw(key, count, sides, scope.guards, kind is Kind.LIST))
+    if kind is Kind.LIST:
+        return Local(list_of(NUMBER), f"{key}.faces", label)
+    return Local(NUMBER, key, label)
+
+
+def _listed(terms: tuple[Term, ...]) -> Term:
+    element = common(*terms)
+    if element.kind in (Kind.LIST, Kind.TABLE):
+        raise FormulaError("A list can't hold other lists or tables.")
+    return Call(list_of(element), "list", lambda *each: tuple(e.value for e in each), terms)
+
+
 def type_of(value: Value) -> Type:
     if isinstance(value, bool):
         return FLAG
@@ -113,6 +132,8 @@ def type_of(value: Value) -> Type:
 
 
 def _dotted(owner: Term, id_: str, scope: Scope) -> Term:
+    if owner.type.kind is Kind.TABLE:
+        return _column(owner, id_)
     found: Term | None = scope.member(owner, id_)
     # Some plain values have a companion, filed under both names: `hp.max`, `roll.faces`.
     if found is None and isinstance(owner, Member):
@@ -125,13 +146,12 @@ def _dotted(owner: Term, id_: str, scope: Scope) -> Term:
     return found
 
 
-def _common(*terms: Term) -> Type:
-    """The type that all of these share. A choice wins over plain text, as it knows its labels."""
-    types = [term.type for term in terms if term.type.kind is not Kind.NOTHING]
-    shared = max(types, key=lambda t: (bool(t.options), t.percent, bool(t.of)), default=NOTHING)
-    for term in terms:
-        check_fit(term, shared)
-    return shared
+def _column(table: Term, id_: str) -> Term:
+    """`classes[class].armor` is `classes[class]["armor"]`."""
+    known = row_names(table)
+    if id_ not in known:
+        raise FormulaError(f'"{words(table)}" has no "{id_}".{did_you_mean(id_, known)}')
+    return LookUp(table.type.element, table, Constant(TEXT, id_))
 
 
 def _labelled(term: Term, type_: Type) -> Term:
@@ -146,7 +166,10 @@ def _infix(tree: syntax.Infix, scope: Scope) -> Term:
         return _fold("where", (tree.left, tree.right), scope)
     kind = Kind.NUMBER if operator in ARITHMETIC or operator in ORDERINGS else None
     kind = Kind.FLAG if operator in ("and", "or") else kind
-    left, right = _resolve(tree.left, scope, kind), _resolve(tree.right, scope, kind)
+    left = resolve(tree.left, scope, kind)
+    right = resolve(
+        tree.right, _after(left, operator, scope), Kind.LIST if operator == "in" else kind
+    )
     if operator in ARITHMETIC:
         shares = (left.type.percent, right.type.percent)
         percent = {"*": all(shares), "/": shares == (True, False)}.get(operator, any(shares))
@@ -154,20 +177,38 @@ def _infix(tree: syntax.Infix, scope: Scope) -> Term:
     if kind is Kind.FLAG:
         return Logic(FLAG, operator, left, right)
     if operator == "in":
-        _check_kind(right, Kind.LIST)
-        for element in (
-            right.arguments if isinstance(right, Call) and right.function == "list" else ()
-        ):
+        is_written_out = isinstance(right, Call) and right.function == "list"
+        for element in right.branches() if is_written_out else ():
             check_fit(element, left.type)
+        check_fit(left, replace(right.type.element, options={}))
         return Comparison(FLAG, operator, left, right)
-    shared = _common(left, right)
+    shared = common(left, right)
     left, right = _labelled(left, shared), _labelled(right, shared)
     if operator == "otherwise":
         return Otherwise(shared, operator, left, right)
     return Comparison(FLAG, operator, left, right)
 
 
+def _after(left: Term, operator: str, scope: Scope) -> Scope:
+    """The scope of an operator's right side, which the left may decide is never worked."""
+    if operator in ("and", "or"):
+        return scope.guarded(left if operator == "and" else Not(FLAG, left))
+    if operator == "otherwise":
+        scope = scope.guarded(Comparison(FLAG, "=", left, Constant(NOTHING, None)))
+    quote = {
+        id_: f' If you mean the choice, put it in quotes: "{id_}".' for id_ in left.type.options
+    }
+    return replace(scope, absent={**scope.absent, **quote}) if quote else scope
+
+
 def _call(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
+    name = SPREADSHEET_NAMES.get(name, name)
+    if name in ("min", "max") and len(arguments) == 1:
+        return _fold("lowest" if name == "min" else "highest", arguments, scope)
+    if name == "sqrt":
+        raise FormulaError("Most roots are not exact. Use square_root(), which rounds down.")
+    if name in ("rand", "random", "randbetween", "roll"):
+        raise FormulaError("Write chance as dice: d100, or 84 + d16 for 85 to 100.")
     if name == "if":
         return _choose(arguments, scope)
     if name in ROUNDINGS:
@@ -182,39 +223,47 @@ def _call(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
         takes = " and ".join(kind.value for kind in function.takes)
         raise FormulaError(f"{name}() takes {takes}{', or more' if function.repeats else ''}.")
     kinds = function.takes + function.takes[-1:] * extra
-    terms = tuple(_resolve(a, scope, kind) for a, kind in zip(arguments, kinds, strict=True))
-    first = _common(*terms) if function.repeats else terms[0].type
+    terms = tuple(resolve(a, scope, kind) for a, kind in zip(arguments, kinds, strict=True))
+    first = common(*terms) if function.repeats else terms[0].type
     return Call(function.gives(first), name, function.calculate, terms)
 
 
 def _choose(arguments: tuple[Syntax, ...], scope: Scope) -> Term:
     if len(arguments) < 3 or len(arguments) % 2 == 0:
         raise FormulaError("if() takes a test, the value if it holds, and the value if not.")
-    test, then = _resolve(arguments[0], scope, Kind.FLAG), _term(arguments[1], scope)
-    rest = arguments[2:]
+    test = resolve(arguments[0], scope, Kind.FLAG)
+    then = _term(arguments[1], scope.guarded(test))
+    rest, scope = arguments[2:], scope.guarded(Not(FLAG, test))
     otherwise = _term(rest[0], scope) if len(rest) == 1 else _choose(rest, scope)
-    return Choose(_common(then, otherwise), test, then, otherwise)
+    return Choose(common(then, otherwise), test, then, otherwise)
 
 
 def _rounding(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
+    rule, places = "", 0
     match arguments:
         case (operand,):
-            rule = ""
+            pass
         case (operand, syntax.Literal(str(rule))):
             pass
+        case (operand, syntax.Literal(int(places))) if places <= _MOST_PLACES:
+            pass
         case _:
-            raise FormulaError(f"{name}() takes a number, and may take the rule's words in quotes.")
-    return Rounding(NUMBER, *ROUNDINGS[name], _resolve(operand, scope, Kind.NUMBER), rule)
+            raise FormulaError(
+                f"{name}() takes a number. It may also take the decimal places to keep, "
+                "or the rule's words in quotes."
+            )
+    direction, to_whole = ROUNDINGS[name]
+    direction += f", to {places} decimal place{'s' if places > 1 else ''}" if places else ""
+    term = resolve(operand, scope, Kind.NUMBER)
+    return Rounding(NUMBER, direction, to_places(to_whole, places), term, rule)
 
 
 def _fold(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
     if len(arguments) not in (1, 2):
         raise FormulaError(f"{name}() takes a list, and may take a formula for each one in it.")
     folding = FOLDINGS[name]
-    source = _resolve(arguments[0], scope, Kind.LIST)
+    source = resolve(arguments[0], scope, Kind.LIST)
     inside, each = scope.for_each(source.type.element)
-    formula = _resolve(
-        arguments[1] if arguments[1:] else syntax.Name("each"), inside, folding.takes
-    )
-    type_ = source.type if name == "where" else formula.type
+    formula = resolve(arguments[1] if arguments[1:] else syntax.Name("each"), inside, folding.takes)
+    type_ = source.type if name in ("where", "ranked") else formula.type
     return Fold(type_, name, folding.calculate, source, each.key, formula)

@@ -23,12 +23,31 @@ class Vocabulary(Protocol):
     def ids(self, record: str) -> list[str]: ...
 
 
+class Throw(Struct, frozen=True):
+    """Dice written inside a formula. They are rolled before it is worked, so that it stays pure."""
+
+    key: str
+    count: Term
+    sides: Term
+    guards: tuple[Term, ...]
+    """The tests that must hold for the formula to reach them."""
+    needs_faces: bool
+
+
 class Scope(Struct, frozen=True):
     """Layers of names, nearest first. A layer is a set of terms, or a record whose values may be
     named without their owner: `speed` for `self.speed`."""
 
     vocabulary: Vocabulary
     layers: tuple[Mapping[str, Term] | Term, ...] = ()
+    absent: Mapping[str, str] = {}
+    """Names that the writer might expect here, each with why it is missing."""
+    throws: list[Throw] | None = None
+    """Collects a formula's dice. None where no dice can be rolled."""
+    guards: tuple[Term, ...] = ()
+
+    def guarded(self, test: Term) -> "Scope":
+        return self if self.throws is None else replace(self, guards=(*self.guards, test))
 
     def within(self, layer: Mapping[str, Term] | Term) -> "Scope":
         return replace(self, layers=(layer, *self.layers))
@@ -40,7 +59,7 @@ class Scope(Struct, frozen=True):
         """The scope inside a list function, and the element that `each` names there."""
         each = Local(element, f"each {len(self.layers)}", "each")
         scope = self.within(each) if element.kind is Kind.RECORD else self
-        return scope.within({"each": each}), each
+        return replace(scope.within({"each": each}), throws=None), each
 
     def find(self, id_: str) -> Term | None:
         for layer in self.layers:

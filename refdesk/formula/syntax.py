@@ -1,16 +1,18 @@
 """The grammar of formulas: text in, a tree of plain syntax out. No name is looked up here."""
 
 import re
+from functools import partial, reduce
 from typing import TypeAlias
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from refdesk.errors import FormulaError, InputError
 from refdesk.formula.numbers import read_number
 from refdesk.formula.values import Value
 
 MOST_TOKENS = 400
-MOST_NESTING = 30
+MOST_NESTING = 60
 
 STRENGTH = {
     "where": 1,
@@ -37,11 +39,31 @@ _CONSTANTS: dict[str, Value] = {
 }
 KEYWORDS = frozenset({"where", "or", "and", "not", "in", "otherwise", *_CONSTANTS})
 
-_SPELLINGS = {"==": "=", "<>": "!=", "≠": "!=", "≤": "<=", "≥": ">=", "×": "*", "÷": "/", "−": "-"}
+DIE = re.compile(r"d(?P<sides>\d+)(?:k(?P<end>[hl])(?P<kept>\d+))?", re.IGNORECASE)
+
+_SPELLINGS = {
+    "==": "=",
+    "<>": "!=",
+    "≠": "!=",
+    "≤": "<=",
+    "≥": ">=",
+    "**": "^",
+    "×": "*",
+    "÷": "/",
+    "−": "-",
+    "–": "-",
+}
+_STRAYS = {
+    **dict.fromkeys("\"'“", "opens a quotation that is not closed."),
+    **dict.fromkeys("&|!", "can't be used in a formula. Write and, or, not."),
+    **dict.fromkeys("{}", "belongs in a sentence. In a formula, write the name alone."),
+    "%": "must come straight after a number, as in 30%. For what is left over, use remainder().",
+    ";": "can't be used in a formula. Put commas between a function's parts.",
+}
 _TOKEN = re.compile(
     r"""\s*(?:(
-        \d+(?:\.\d+)?%? | [^\W\d]\w* | "[^"]*" | '[^']*' | “[^”]*”
-        | [<>!=]= | <> | [-+*/^=<>()\[\],.≠≤≥×÷−]
+        (?:\d+(?:\.\d+)?|\.\d+)%? | [^\W\d]\w* | "[^"]*" | '[^']*' | “[^”]*”
+        | [<>!=]= | <> | \*\* | [-+*/^=<>()\[\],.≠≤≥×÷−–]
     )|(\S))""",
     re.VERBOSE,
 )
@@ -86,25 +108,69 @@ class Infix(Struct, frozen=True):
     right: "Syntax"
 
 
-Syntax: TypeAlias = Literal | Name | Dotted | Indexed | Called | Listed | Prefix | Infix
+class Dice(Struct, frozen=True):
+    count: "Syntax"
+    sides: "Syntax"
+
+
+Syntax: TypeAlias = Literal | Name | Dotted | Indexed | Called | Listed | Prefix | Infix | Dice
 
 
 def parse(text: str) -> Syntax:
-    parser = _Parser(_tokens(text))
+    parser = _Parser(_tokens(text.strip().removeprefix("=")))
     tree = parser.expression()
+    if parser.upcoming == ",":
+        raise FormulaError("A comma was not expected here. Write numbers without one: 1000, 1.5.")
+    if parser.upcoming == ")":
+        raise FormulaError('This has a ")" that no "(" opens.')
     if parser.upcoming:
         raise FormulaError(f'"{parser.upcoming}" was not expected here. Is an operator missing?')
+    _check_height(tree, 1)
     return tree
 
 
+def dice(count: Syntax, token: str) -> Syntax:
+    """So many of `d6`, or of `d6kh3`: the total of the highest three."""
+    die = DIE.fullmatch(token)
+    assert die is not None
+    rolled = Dice(count, _number(die["sides"]))
+    if not die["kept"]:
+        return rolled
+    keep = "keep_highest" if die["end"].lower() == "h" else "keep_lowest"
+    return Called("sum", (Called(keep, (rolled, _number(die["kept"]))),))
+
+
+def _number(token: str) -> Literal:
+    try:
+        return Literal(read_number(token), percent=token.endswith("%"))
+    except InputError as error:
+        raise FormulaError(f"This can't be read: {error}.") from None
+
+
+def _check_depth(depth: int) -> None:
+    if depth > MOST_NESTING:
+        raise FormulaError(f"A formula may nest or chain {MOST_NESTING} deep at most. Split it up.")
+
+
+def _check_height(tree: Syntax, depth: int) -> None:
+    """A long sum is parsed in a loop, yet makes as tall a tree as brackets do."""
+    _check_depth(depth)
+    for held in astuple(tree):
+        for each in held if isinstance(held, tuple) else (held,):
+            if isinstance(each, Syntax):
+                _check_height(each, depth + 1)
+
+
 def _tokens(text: str) -> list[str]:
-    tokens = []
-    for match in _TOKEN.finditer(text.rstrip()):
+    tokens: list[str] = []
+    for match in _TOKEN.finditer(text):
         token, stray = match.groups()
         if stray:
-            cause = "opens a quotation that is not closed" if stray in "\"'“" else "can't be used"
-            raise FormulaError(f"The character {stray} {cause} in a formula.")
-        tokens.append(_SPELLINGS.get(token, token))
+            cause = _STRAYS.get(stray, "can't be used in a formula.")
+            raise FormulaError(f"The character {stray} {cause}")
+        if tokens[-1:] == [","] and re.fullmatch(r"0\d\d", match[0]):
+            raise FormulaError("Write numbers without commas in a formula: 1000, not 1,000.")
+        tokens.append(token.lower() if token.lower() in KEYWORDS else _SPELLINGS.get(token, token))
         if len(tokens) > MOST_TOKENS:
             raise FormulaError(f"A formula may have {MOST_TOKENS} parts at most. Split it up.")
     return tokens
@@ -123,14 +189,20 @@ class _Parser:
 
     def expression(self, weakest: int = 0) -> Syntax:
         self._depth += 1
-        if self._depth > MOST_NESTING:
-            raise FormulaError(f"A formula may nest {MOST_NESTING} deep at most. Split it up.")
+        _check_depth(self._depth)
         left = self._prefixed()
-        while self.upcoming not in ("not", "negative") and STRENGTH.get(self.upcoming, 0) > weakest:
-            operator = self._tokens.pop()
+        while STRENGTH.get(operator := self._operator(), 0) > weakest:
+            is_denied = self._took("not")
+            self._tokens.pop()
             left = Infix(operator, left, self.expression(STRENGTH[operator]))
+            left = Prefix("not", left) if is_denied else left
         self._depth -= 1
         return left
+
+    def _operator(self) -> str:
+        if self._tokens[-2:] == ["in", "not"]:
+            return "in"
+        return "" if self.upcoming in ("not", "negative") else self.upcoming
 
     def _prefixed(self) -> Syntax:
         if self._took("not"):
@@ -139,6 +211,12 @@ class _Parser:
             return Prefix("-", self.expression(STRENGTH["negative"]))
         if self._took("+"):
             return self.expression(STRENGTH["negative"])
+        tree = self._dotted()
+        if self._took("d"):
+            return Dice(tree, self._dotted())
+        return dice(tree, self._tokens.pop()) if DIE.fullmatch(self.upcoming) else tree
+
+    def _dotted(self) -> Syntax:
         tree = self._atom()
         while self.upcoming in (".", "["):
             if self._took("."):
@@ -160,15 +238,15 @@ class _Parser:
             return inner
         if token == "[":
             return Listed(self._several("]"))
-        if token[0].isdecimal():
-            try:
-                return Literal(read_number(token), percent=token.endswith("%"))
-            except InputError as error:
-                raise FormulaError(f"This can't be read: {error}.") from None
+        if token.removeprefix(".")[:1].isdecimal():
+            return _number(token)
         if token[0] in "\"'“":
             return Literal(token[1:-1])
-        if token.lower() in _CONSTANTS:
-            return Literal(_CONSTANTS[token.lower()])
+        if token in _CONSTANTS:
+            return Literal(_CONSTANTS[token])
+        if token in ("and", "or") and self._took("("):  # as a spreadsheet writes them
+            first, *others = self._several(")") or [Literal(None)]
+            return reduce(partial(Infix, token), others, first)
         if not token.isidentifier() or token in KEYWORDS:
             raise FormulaError(f'A number or a name should come before "{token}".')
         return Called(token.lower(), self._several(")")) if self._took("(") else Name(token)

@@ -12,6 +12,8 @@ from refdesk.formula.terms import Env, Term
 from refdesk.formula.values import Ref, show
 from refdesk.formula.wording import words
 
+_LETTERS_A_STEP = 20
+
 
 class Span(Struct, frozen=True):
     """A run of plain text. Names of fighters and items are strong."""
@@ -47,6 +49,7 @@ class Template(Struct, frozen=True):
                 spans.append(Span(part))
             elif (value := part.work(env).value) != "":
                 spans.append(Span(show(value, part.type), isinstance(value, Ref)))
+            env.fuel.spend(1 + len(spans[-1].text) // _LETTERS_A_STEP if spans else 1)
         return tuple(spans)
 
     def text(self, env: Env) -> str:

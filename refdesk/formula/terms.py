@@ -4,18 +4,20 @@ Working a term gives a `Worked`: its value together with the worked parts that p
 tree is the only source of the working that the referee sees, so the two can't disagree.
 """
 
-import operator
 from collections.abc import Callable, Iterator, Mapping
-from fractions import Fraction
 from typing import Protocol
 
 from msgspec import Struct, field
+from msgspec.structs import astuple
 
 from refdesk.errors import FormulaError
-from refdesk.formula.numbers import MOST_DIGITS, Number, exact, too_large
-from refdesk.formula.values import Ref, Table, Type, Value
+from refdesk.formula.arithmetic import ARITHMETIC, ORDERINGS, limited
+from refdesk.formula.numbers import Number, exact
+from refdesk.formula.values import Ref, Table, Type, Value, show
 
-MOST_WORK = 50_000
+MOST_WORK = 200_000
+_CHEAP = 4
+"""Going through this many rows or elements counts as one step of work."""
 
 
 class Fuel:
@@ -54,6 +56,13 @@ class Term(Struct, frozen=True):
     def work(self, env: Env) -> "Worked":
         raise NotImplementedError
 
+    def branches(self) -> "Iterator[Term]":
+        """The terms that this one is made of."""
+        for held in astuple(self):
+            for each in held if isinstance(held, tuple) else (held,):
+                if isinstance(each, Term):
+                    yield each
+
 
 class Worked(Struct, frozen=True):
     term: Term
@@ -85,8 +94,14 @@ class Unset(FormulaError):
     def __init__(self, worked: Worked) -> None:
         while isinstance(worked.term, Choose | Otherwise):
             worked = worked.parts[-1]
-        label = getattr(worked.term, "label", "") or "a look-up"
-        super().__init__(f"A formula needs a value for {label}, and there is none.")
+        wanted = getattr(worked.term, "label", "") or "one of its parts"
+        if isinstance(worked.term, LookUp):
+            keys = []
+            while isinstance(worked.term, LookUp):
+                worked, key = worked.parts
+                keys.append(show(key.value, key.term.type))
+            wanted = f"{getattr(worked.term, 'label', 'a table')} at {', '.join(keys[::-1])}"
+        super().__init__(f"A formula needs a value for {wanted}, and there is none.")
 
 
 class Constant(Term, frozen=True):
@@ -120,6 +135,7 @@ class Member(Term, frozen=True):
     """The formula did not name the owner."""
 
     def work(self, env: Env) -> Worked:
+        env.fuel.spend()
         owner = self.owner.work(env)
         if isinstance(owner.value, Ref):
             found = env.world.read(owner.value, self.key, env.fuel)
@@ -145,43 +161,13 @@ class LookUp(Term, frozen=True):
 
     def work(self, env: Env) -> Worked:
         table, key = self.table.work(env), self.key.work(env)
+        env.fuel.spend(1 + len(table.value.rows) // _CHEAP if isinstance(table.value, Table) else 1)
         cell = table.value.look_up(key.value) if isinstance(table.value, Table) else None
         return Worked(self, cell, (table, key))
 
 
-def _multiply(left: Number, right: Number) -> Number:
-    product = left * right
-    if too_large(product):
-        raise FormulaError(f"A result has more than {MOST_DIGITS} digits.")
-    return product
-
-
-def _divide(left: Number, right: Number) -> Number:
-    if right == 0:
-        raise FormulaError("A formula divides by zero.")
-    return _multiply(left, Fraction(right.denominator, right.numerator))
-
-
-def _raise(base: Number, exponent: Number) -> Number:
-    if not isinstance(exponent, int) or abs(exponent) > MOST_DIGITS:
-        raise FormulaError(f"A power must be a whole number, {MOST_DIGITS} at most.")
-    power = Fraction(base) ** abs(exponent)
-    return _multiply(1, power) if exponent >= 0 else _divide(1, power)
-
-
-ARITHMETIC: dict[str, Callable[[Number, Number], Number]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": _multiply,
-    "/": _divide,
-    "^": _raise,
-}
-ORDERINGS: dict[str, Callable[[Number, Number], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
+def _size(worked: Worked) -> int:
+    return 1 + len(worked.value) // _CHEAP if isinstance(worked.value, tuple) else 1
 
 
 class Operation(Term, frozen=True):
@@ -193,13 +179,15 @@ class Operation(Term, frozen=True):
 class Arithmetic(Operation, frozen=True):
     def work(self, env: Env) -> Worked:
         left, right = self.left.work(env), self.right.work(env)
+        env.fuel.spend()
         result = ARITHMETIC[self.operator](left.number, right.number)
-        return Worked(self, exact(result), (left, right))
+        return Worked(self, limited(result), (left, right))
 
 
 class Comparison(Operation, frozen=True):
     def work(self, env: Env) -> Worked:
         left, right = self.left.work(env), self.right.work(env)
+        env.fuel.spend(_size(right))
         if self.operator in ORDERINGS:
             holds = ORDERINGS[self.operator](left.number, right.number)
         elif self.operator == "in":
@@ -213,6 +201,7 @@ class Logic(Operation, frozen=True):
     """`and`, `or`. The right side is worked only when the left does not decide."""
 
     def work(self, env: Env) -> Worked:
+        env.fuel.spend()
         left = self.left.work(env)
         if left.holds == (self.operator == "or"):
             return Worked(self, left.value, (left,))
@@ -222,6 +211,7 @@ class Logic(Operation, frozen=True):
 
 class Otherwise(Operation, frozen=True):
     def work(self, env: Env) -> Worked:
+        env.fuel.spend()
         left = self.left.work(env)
         if left.value is not None:
             return Worked(self, left.value, (left,))
@@ -234,6 +224,7 @@ class Not(Term, frozen=True):
 
     def work(self, env: Env) -> Worked:
         operand = self.operand.work(env)
+        env.fuel.spend()
         return Worked(self, not operand.holds, (operand,))
 
 
@@ -242,6 +233,7 @@ class Negative(Term, frozen=True):
 
     def work(self, env: Env) -> Worked:
         operand = self.operand.work(env)
+        env.fuel.spend()
         return Worked(self, -operand.number, (operand,))
 
 
@@ -253,6 +245,7 @@ class Choose(Term, frozen=True):
     otherwise: Term
 
     def work(self, env: Env) -> Worked:
+        env.fuel.spend()
         test = self.test.work(env)
         branch = (self.then if test.holds else self.otherwise).work(env)
         return Worked(self, branch.value, (test, branch))
@@ -265,17 +258,19 @@ class Call(Term, frozen=True):
 
     def work(self, env: Env) -> Worked:
         arguments = tuple([argument.work(env) for argument in self.arguments])
+        env.fuel.spend(sum(map(_size, arguments)))
         return Worked(self, self.calculate(*arguments), arguments)
 
 
 class Rounding(Term, frozen=True):
     direction: str
-    calculate: Callable[[Number], int]
+    calculate: Callable[[Number], Number]
     operand: Term
     rule: str = ""
 
     def work(self, env: Env) -> Worked:
         operand = self.operand.work(env)
+        env.fuel.spend()
         return Worked(self, self.calculate(operand.number), (operand,))
 
 

@@ -27,15 +27,21 @@ class Table(Struct, frozen=True):
 
     rows: "Mapping[Value, Value]"
     banded: bool = False
+    otherwise: "Value" = None
+    """What a key without a row gives."""
 
     def look_up(self, key: "Value") -> "Value":
-        if not self.banded:
-            return self.rows.get(key)
         found: Value = None
-        for lowest, cell in self.rows.items():
-            if isinstance(lowest, Number) and isinstance(key, Number) and lowest <= key:
-                found = cell
-        return found
+        if self.banded:
+            for lowest, cell in self.rows.items():
+                if isinstance(lowest, Number) and isinstance(key, Number) and lowest <= key:
+                    found = cell
+        elif isinstance(key, str) and key not in self.rows:
+            # A choice is always text, though its row may be headed by a number.
+            found = next((cell for row, cell in self.rows.items() if show(row) == key), None)
+        elif not isinstance(key, Table):
+            found = self.rows.get(key)
+        return self.otherwise if found is None else found
 
 
 Value: TypeAlias = int | Fraction | bool | str | Ref | Table | tuple["Value", ...] | None

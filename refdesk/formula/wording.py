@@ -128,7 +128,8 @@ def _words(term: Term, worked: Worked | None) -> _Phrase:
         case Not() | Negative():
             return _prefixed(term, part(0, term.operand))
         case Choose():
-            then, test, otherwise = words(term.then), words(term.test), words(term.otherwise)
+            then, test = _words(term.then, None).inside(1), _words(term.test, None).inside(1)
+            otherwise = words(term.otherwise)
             return _Phrase(f"{then} if {test}, otherwise {otherwise}", 0)
         case Rounding():
             return _Phrase(f"{part(0, term.operand).text}, rounded {term.direction}", 0)
@@ -153,15 +154,21 @@ def _figures(worked: Worked) -> _Phrase:
         return _join(term, left, right)
     if isinstance(term, Not | Negative):
         return _prefixed(term, _figures(parts[0]))
+    if isinstance(term, Call) and term.function == "count" and _are_numbers(parts[0]):
+        return _Phrase(f"count({_value(parts[0]).text})")
     if isinstance(term, Call) and all(a.type.kind is Kind.NUMBER for a in term.arguments):
         return _called(term, [_figures(part) for part in parts])
     if isinstance(term, Fold) and term.type.kind is Kind.NUMBER and len(parts) > 2:
         each = [_figures(part) for part in parts[1:]]
         if term.function == "sum":
             return _Phrase(" + ".join(e.inside(STRENGTH["+"] + 1) for e in each), STRENGTH["+"])
-        name = "max" if term.function == "highest" else "min"
+        name = {"highest": "max", "lowest": "min"}.get(term.function, term.function)
         return _Phrase(f"{name}({', '.join(e.text for e in each)})")
     return _value(worked)
+
+
+def _are_numbers(worked: Worked) -> bool:
+    return worked.term.type.element.kind is Kind.NUMBER
 
 
 def _value(worked: Worked) -> _Phrase:

@@ -94,7 +94,7 @@ def _rounding(title: str, worked: Worked) -> list[Line]:
     (operand,) = worked.parts
     exact = show(operand.value)
     before = explain(title, operand)
-    is_whole = operand.value == worked.value
+    is_whole = isinstance(operand.value, int) and operand.value == worked.value
     rounding = Line(
         f"Round {worked.term.direction}",
         worked.term.rule,

@@ -1,24 +1,40 @@
 """Where rulesets are found: the shipped ones, the user's own, and any file named by its path."""
 
+import re
 from functools import lru_cache
 from pathlib import Path
 
 from refdesk.errors import InputError, did_you_mean
 from refdesk.files import data_folder, read_text, shipped
 from refdesk.rules.load import read_ruleset
+from refdesk.rules.load.ruleset import MOST_BYTES as MOST_BYTES
 from refdesk.rules.model import Ruleset
 
-MOST_BYTES = 1_000_000
+# Notepad adds ".txt" to whatever name it is given.
+_ENDING = re.compile(r"\.ya?ml(\.txt)?$", re.IGNORECASE)
 
 
 def user_folder() -> Path:
     return data_folder() / "rulesets"
 
 
+def id_of(path: Path) -> str:
+    return _ENDING.sub("", path.name) if _ENDING.search(path.name) else path.stem
+
+
+def files_in(folder: Path) -> dict[str, Path]:
+    paths = sorted(folder.glob("[!.]*"), reverse=True)
+    return dict(sorted({id_of(path): path for path in paths if _ENDING.search(path.name)}.items()))
+
+
 def ruleset_files() -> dict[str, Path]:
     """Each game's file by id. One of the user's own hides a shipped one of the same id."""
-    folders = (shipped("rulesets"), user_folder())
-    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+    return files_in(shipped("rulesets")) | files_in(user_folder())
+
+
+def starter_text() -> str:
+    """The commented ruleset that a new game begins as."""
+    return read_text(shipped("resources") / "starter.yaml", MOST_BYTES)
 
 
 def load_ruleset(name: str | Path, folder: Path = Path()) -> Ruleset:
@@ -29,7 +45,7 @@ def load_ruleset(name: str | Path, folder: Path = Path()) -> Ruleset:
         path = folder / name
         if not path.suffix and not path.is_file():
             raise InputError(f'There is no game called "{name}".{did_you_mean(str(name), known)}')
-    return ruleset_from_text(path.stem, read_text(path, MOST_BYTES), str(path))
+    return ruleset_from_text(id_of(path), read_text(path, MOST_BYTES), str(path))
 
 
 @lru_cache(maxsize=32)

@@ -76,6 +76,8 @@ class Pool(Struct, frozen=True):
     shown_when: Term | None
     refill: Refill | None
     carries_over: bool
+    least: Term | None = None
+    """None for 0."""
 
 
 class StatusRule(Struct, frozen=True):
@@ -167,6 +169,8 @@ class Bearing(Struct, frozen=True):
     """What a status's id names: whether the fighter has it."""
 
     status: str
+    aspect: str = ""
+    """Or `stacks`, how many of it they have, or `left`, how long the longest has to run."""
 
 
 class BuiltIn(Struct, frozen=True):

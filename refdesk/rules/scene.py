@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import Struct, field
 
+from refdesk.errors import FormulaError
 from refdesk.formula.numbers import Number
 from refdesk.formula.terms import Constant, Env, Fuel, Worked, adjusted
 from refdesk.formula.values import Ref, Table, Value
@@ -131,12 +132,15 @@ class Scene(Struct):
         if isinstance(value, bool) or not isinstance(value, Number):
             return value
         most = self.ceiling(owner, pool, fuel)
-        return max(0, value if most is None else min(value, most))
+        least = pool.least.work(self.env(owner, fuel)).number if pool.least else 0
+        return max(least, value if most is None else min(value, most))
 
     def fit_pools(self, fuel: Fuel | None = None) -> None:
         """Fill the pools that are new, and keep all within bounds that may have moved."""
+        fuel = fuel or Fuel()
         for pool in self.rules.pools:
             for owner in self.owners(pool):
+                fuel.spend()
                 key = (owner, pool.id)
                 known = key in self.pools
                 value = self.pools[key] if known else pool.start.work(self.env(owner, fuel)).value
@@ -147,13 +151,18 @@ class Scene(Struct):
         return found.value if isinstance(found, Worked) else found
 
     def read(self, owner: Ref, key: str, fuel: Fuel) -> Value | Worked:
-        meaning = self.rules.meanings[owner.record][key]
+        meaning = self.rules.meanings[owner.record].get(key)
+        if meaning is None:  # a name that began as none can come to hold anything
+            raise FormulaError(f'{owner.name} has no "{key}".')
         if isinstance(meaning, Field):
             return self._field(owner, meaning)
         if isinstance(meaning, Pool):
             if meaning.owner == PAIR:
                 others = (fighter for fighter in self.fighters if fighter.ref != owner)
-                return Table({f.ref: self.pools[pair(owner.seat, f.seat), key] for f in others})
+                fuel.spend(len(self.fighters))
+                return Table(
+                    {f.ref: self.pools.get((pair(owner.seat, f.seat), key)) for f in others}
+                )
             return self.pools.get((owner, key))
         if isinstance(meaning, Derived):
             fuel.spend()
@@ -163,11 +172,15 @@ class Scene(Struct):
                 return _OF_THE_FIGHT[key](self)
             return _OF_A_FIGHTER[key](self, self.fighters[owner.seat])
         if isinstance(meaning, ItemList):
+            fuel.spend(len(self.fighters[owner.seat].sheet.lists[key]))
             return self.fighters[owner.seat].items(key)
         if isinstance(meaning, Ceiling):
             return self.ceiling(owner, meaning.pool, fuel)
         assert isinstance(meaning, Bearing)
-        return any(status.id == key for status in self.fighters[owner.seat].statuses)
+        held = [each for each in self.fighters[owner.seat].statuses if each.id == meaning.status]
+        if meaning.aspect == "left":
+            return max((status.left or 0 for status in held), default=0)
+        return len(held) if meaning.aspect else bool(held)
 
     def _field(self, owner: Ref, field_: Field) -> Value | Worked:
         if owner.record == RULINGS.record:

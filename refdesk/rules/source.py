@@ -21,6 +21,18 @@ Plain: TypeAlias = str | int | bool | Sequence["Plain"] | Mapping[str, "Plain"] 
 """Data as JSON holds it."""
 
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ufffe\uffff]")
+_CAUSES = {
+    "mapping values are not allowed": (
+        'A ": " was not expected here. Check that this line is indented like its neighbours, that '
+        'the one above has its colon, and that text holding ": " has quotes around it.'
+    ),
+    "expected ':'": 'This line needs a colon and a space after its name, as in "speed: 10".',
+    "expected ',' or '}'": "The { here is not closed, or text inside it needs quotes around it.",
+    "expected ',' or ']'": "The [ here is not closed, or text inside it needs quotes around it.",
+    "end of stream": "A quotation or a bracket that opens here is not closed.",
+    "cannot start any token": "Text that starts with @, % or ` needs quotes around it.",
+}
 _QUOTE_IT = 'Text that starts with { or holds ": " needs quotes around it.'
 
 
@@ -54,7 +66,9 @@ class Node(Struct, frozen=True):
 
     def pairs(self) -> "dict[str, Node]":
         if self.content is not None and not isinstance(self.content, dict):
-            raise self.fault('A section should stand here, made of "name: value" lines.')
+            raise self.fault(
+                'A section should stand here: "name: value" lines, with a space after each colon.'
+            )
         return self.content or {}
 
     def section(self, keys: Collection[str]) -> "Node":
@@ -79,6 +93,14 @@ class Node(Struct, frozen=True):
             raise self.fault(f'"{key}" is missing here.')
         return self[key]
 
+    def size(self) -> int:
+        """About how many characters it takes to write."""
+        if isinstance(self.content, list):
+            return sum(node.size() + 4 for node in self.content)
+        if isinstance(self.content, dict):
+            return sum(len(key) + node.size() + 4 for key, node in self.content.items())
+        return len(self.content or "")
+
     def plain(self) -> Plain:
         if isinstance(self.content, list):
             return [node.plain() for node in self.content]
@@ -88,30 +110,40 @@ class Node(Struct, frozen=True):
 
 
 def read_source(text: str, file: str) -> Node:
+    # Text copied from a forum post is indented with spaces that don't break.
+    text = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text)
+    text = text.encode(errors="replace").decode()
     try:
         return _from_yaml(text, file)
     except yaml.YAMLError as error:
         try:  # JSON allows a little that YAML does not, such as tabs and escaped emoji
-            return _from_json(json.loads(text, parse_float=str, parse_int=str), file)
+            return _from_json(json.loads(text, parse_float=str, parse_int=str), file, 0)
         except (ValueError, RecursionError):
             raise _yaml_fault(error, text, file) from None
 
 
 def _yaml_fault(error: yaml.YAMLError, text: str, file: str) -> FileFault:
     if not isinstance(error, yaml.MarkedYAMLError) or error.problem_mark is None:
-        return FileFault(file, 0, "This holds a control character that YAML does not allow.")
+        stray = _UNPRINTABLE.search(text)
+        line = text.count("\n", 0, stray.start()) + 1 if stray else 0
+        return FileFault(file, line, "This holds a control character. Type the line again.")
     line = error.problem_mark.line
     if re.match(r" *\t", "".join(text.split("\n")[line : line + 1])):
         return FileFault(file, line + 1, "This line is indented with a tab. Use spaces.")
-    advice = f"Check its indentation and brackets. {_QUOTE_IT}"
-    return FileFault(file, line + 1, f"This line can't be read ({error.problem}). {advice}")
+    for problem, cause in _CAUSES.items():
+        if problem in (error.problem or ""):
+            return FileFault(file, (error.context_mark or error.problem_mark).line + 1, cause)
+    advice = f"Check that it is indented like its neighbours. {_QUOTE_IT}"
+    return FileFault(file, line + 1, f"This line can't be read. {advice}")
 
 
-def _from_json(data: object, file: str) -> Node:
+def _from_json(data: object, file: str, depth: int) -> Node:
+    if depth > MOST_NESTING:
+        raise FileFault(file, 0, f"Sections may nest {MOST_NESTING} deep at most.")
     if isinstance(data, dict):
-        return Node(file, 0, {key: _from_json(value, file) for key, value in data.items()})
+        return Node(file, 0, {key: _from_json(each, file, depth + 1) for key, each in data.items()})
     if isinstance(data, list):
-        return Node(file, 0, [_from_json(value, file) for value in data])
+        return Node(file, 0, [_from_json(each, file, depth + 1) for each in data])
     return Node(file, 0, data if data is None or isinstance(data, str) else json.dumps(data))
 
 

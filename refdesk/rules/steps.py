@@ -72,6 +72,8 @@ class Input(Struct, frozen=True):
 class Step(Struct, frozen=True, kw_only=True):
     quiet: bool = False
     """Left out of the working."""
+    implied: bool = False
+    """It only rolls dice that the next step's formula holds."""
 
 
 Steps = tuple[Step, ...]
@@ -128,6 +130,8 @@ class Apply(Step, frozen=True):
     anchor: Term | None
     modifies: Mapping[str, Term]
     keeps: Mapping[str, Term]
+    counts: Moment | None = None
+    """In place of the moment that the status itself counts."""
 
 
 class Remove(Step, frozen=True):

@@ -7,17 +7,14 @@ from msgspec.structs import replace
 from refdesk.errors import InputError
 from refdesk.formula.numbers import Number, read_number
 from refdesk.formula.resolve import type_of
-from refdesk.formula.terms import Constant
 from refdesk.formula.values import (
-    NOTHING,
     PERCENT,
+    Kind,
     Table,
     Type,
     Value,
     capitalised,
-    in_sentence,
     label_for,
-    table_of,
 )
 from refdesk.rules.fields import Field, Form
 from refdesk.rules.load import scalars
@@ -25,9 +22,15 @@ from refdesk.rules.model import Group, ItemList, Ruling
 from refdesk.rules.sheet import read_item
 from refdesk.rules.source import Node
 
+MOST_FIELDS = 500
+
 FIELD_KEYS = ("type", "default", "choices", "label", "aliases", "about", "optional", "min", "max")
-_LIST_KEYS = ("fields", "derived", "item", "label", "aliases", "about", "samples")
-_FORMS = {form.value: form for form in Form}
+LIST_KEYS = ("fields", "derived", "item", "label", "aliases", "about", "samples")
+_FORMS = {
+    **{form.value: form for form in Form},
+    "number": Form.DECIMAL,
+    "integer": Form.WHOLE,
+}
 _BLANKS: dict[Form, Value] = {
     Form.WHOLE: 0,
     Form.DECIMAL: 0,
@@ -54,14 +57,19 @@ def read_shape(id_: str, section: Node) -> Field:
     options = read_options(section["choices"])
     if form is Form.CHOICE and not options:
         raise section.fault('A choice needs its "choices".')
+    if options and form is not Form.CHOICE:
+        raise section["type"].fault('A field with "choices" needs no "type".')
+    least, most = _bound(section["min"]), _bound(section["max"])
+    if least is not None and most is not None and least > most:
+        raise section["min"].fault('"min" is above "max".')
     return Field(
         scalars.identifier(id_, section),
         scalars.label(section, id_),
         form,
         options=options,
         optional=scalars.flag(section["optional"], form is Form.DATE),
-        least=_bound(section["min"]),
-        most=_bound(section["max"]),
+        least=least,
+        most=most,
         aliases=scalars.texts(section["aliases"]),
         about=section["about"].text(),
     )
@@ -76,13 +84,21 @@ def read_field(id_: str, node: Node) -> Field:
     if field.optional:
         return field
     blank = next(iter(field.options), _BLANKS.get(field.form))
-    return replace(field, default=field.least if field.least and field.least > 0 else blank)
+    if field.type.kind is Kind.NUMBER:
+        blank = max(0, field.least or 0)
+    field = replace(field, default=blank)
+    with node.blamed('It needs a "default"'):
+        field.read(field.write(blank))
+    return field
 
 
 def read_options(node: Node) -> dict[str, str]:
     if isinstance(node.content, dict):
         return {id_: each.text() or label_for(id_) for id_, each in node.pairs().items()}
-    return {each.text(): label_for(each.text()) for each in node.each()}
+    ids = [each.text().strip() for each in node.each()]
+    if not all(ids):
+        raise node.fault("One of these choices is empty.")
+    return {id_: label_for(id_) for id_ in ids}
 
 
 def _bound(node: Node) -> Number | None:
@@ -92,10 +108,10 @@ def _bound(node: Node) -> Number | None:
 
 def _form(section: Node) -> Form:
     if section["type"]:
-        return scalars.keyword(section["type"], Form, "type")
+        return _FORMS[scalars.known(section["type"], _FORMS, "type")]
     if section["choices"]:
         return Form.CHOICE
-    value, type_ = _constant(section["default"].text())
+    value, type_ = read_constant((section["default"] or section["min"] or section["max"]).text())
     if type_.percent or isinstance(value, bool):
         return Form.PERCENT if type_.percent else Form.FLAG
     if isinstance(value, Number):
@@ -103,7 +119,7 @@ def _form(section: Node) -> Form:
     return Form.TEXT
 
 
-def _constant(text: str) -> tuple[Value, Type]:
+def read_constant(text: str) -> tuple[Value, Type]:
     try:
         number = read_number(text)
     except InputError:
@@ -120,11 +136,19 @@ def sheet_members(sheet: Node) -> dict[str, dict[str, Node]]:
     """The sheet's fields under their groups' titles. A title starts with a capital."""
     groups: dict[str, dict[str, Node]] = {}
     for key, node in sheet.pairs().items():
-        is_group = key[:1].isupper() and isinstance(node.content, dict)
-        groups.setdefault(key if is_group else "Stats", {}).update(
-            node.pairs() if is_group else {key: node}
-        )
+        is_group = not key[:1].islower() and isinstance(node.content, dict) and not _is_field(node)
+        group = groups.setdefault(key if is_group else "Stats", {})
+        for id_, member in (node.pairs() if is_group else {key: node}).items():
+            if group.setdefault(id_, member) is not member:
+                raise member.fault(f'"{id_}" is given twice, here and on line {group[id_].line}.')
+    if sum(map(len, groups.values())) > MOST_FIELDS:
+        raise sheet.fault(f"A sheet may have {MOST_FIELDS} fields at most.")
     return groups
+
+
+def _is_field(node: Node) -> bool:
+    keys = node.pairs().keys()
+    return is_list(node) or "default" in keys or ("choices" in keys and keys <= set(FIELD_KEYS))
 
 
 def read_group(title: str, members: Mapping[str, Node]) -> Group:
@@ -133,8 +157,10 @@ def read_group(title: str, members: Mapping[str, Node]) -> Group:
 
 
 def _read_list(id_: str, node: Node) -> ItemList:
-    node.section(_LIST_KEYS)
+    node.section(LIST_KEYS)
     fields = {key: read_field(key, each) for key, each in node["fields"].pairs().items()}
+    if "name" in fields and fields["name"].form is not Form.TEXT:
+        raise node["fields"]["name"].fault('Every item has a "name" already.')
     item_list = ItemList(
         scalars.identifier(id_, node),
         scalars.label(node, id_),
@@ -157,31 +183,3 @@ def read_ruling(id_: str, node: Node) -> Ruling:
     if not isinstance(field_section(node)["choices"].content, dict):
         return Ruling(field, {})
     return Ruling(replace(field, options={c: label_for(c) for c in field.options}), field.options)
-
-
-def read_table(id_: str, node: Node) -> Constant:
-    """Rows by key, or under `from` by the lowest number of each band. A row may be a table."""
-    table, type_ = _cell(node)
-    if not isinstance(table, Table):
-        raise node.fault('A table is made of "key: value" lines.')
-    return Constant(type_, table, in_sentence(label_for(scalars.identifier(id_, node))))
-
-
-def _cell(node: Node) -> tuple[Value, Type]:
-    if not isinstance(node.content, dict):
-        return _constant(node.text())
-    banded = list(node.pairs()) == ["from"]
-    rows: dict[Value, Value] = {}
-    shared = NOTHING
-    for key, row in (node["from"] if banded else node).pairs().items():
-        with row.blamed():
-            index = read_number(key) if banded else _constant(key)[0]
-        rows[index], type_ = _cell(row)
-        if NOTHING not in (shared, type_) and shared.kind is not type_.kind:
-            raise row.fault(
-                f"This is {type_.kind.value}, but the rows above hold {shared.kind.value}."
-            )
-        shared = type_ if shared == NOTHING else shared
-    if banded:
-        rows = {key: rows[key] for key in sorted(k for k in rows if isinstance(k, Number))}
-    return Table(rows, banded), table_of(shared)

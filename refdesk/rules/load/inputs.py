@@ -2,10 +2,10 @@
 
 import re
 
-from refdesk.formula.resolve import check_fit
+from refdesk.formula.fit import check_fit
 from refdesk.formula.scope import Scope
 from refdesk.formula.terms import Constant, Term
-from refdesk.formula.values import Kind, Type
+from refdesk.formula.values import Kind, Type, list_of
 from refdesk.rules.fields import Field, Form
 from refdesk.rules.load import scalars
 from refdesk.rules.load.fields import FIELD_KEYS, field_section, read_shape
@@ -13,16 +13,18 @@ from refdesk.rules.source import Node
 from refdesk.rules.steps import Input
 
 _PICK = re.compile(r"(one|some) of (.+)", re.DOTALL)
-_KEYS = (*FIELD_KEYS, "one_of", "some_of", "suggest", "remember_for", "when")
+INPUT_KEYS = (*FIELD_KEYS, "one_of", "some_of", "suggest", "remember_for", "when")
 _SCRIPT_KEYS = ("who", "do", "roll", "force", "expect", "printed", "refused")
 
 
 def read_input(id_: str, node: Node, scope: Scope) -> Input:
     if id_ in _SCRIPT_KEYS:
         raise node.fault(f'An input can\'t be called "{id_}": fight scripts use that word.')
+    if isinstance(node.content, str) and node.content.startswith(("one_of", "some_of")):
+        raise node.fault('Write "one of" or "some of" here, without the _.')
     if isinstance(node.content, str) and (pick := _PICK.fullmatch(node.content)):
         node = Node(node.file, node.line, {f"{pick[1]}_of": Node(node.file, node.line, pick[2])})
-    section = field_section(node).section(_KEYS)
+    section = field_section(node).section(INPUT_KEYS)
     source = section["one_of"] or section["some_of"]
     among = scalars.maybe_formula(source, scope, Kind.LIST)
     many = bool(section["some_of"])
@@ -38,10 +40,20 @@ def read_input(id_: str, node: Node, scope: Scope) -> Input:
         among,
         many,
         _default(section["default"], field, type_, scope),
-        scalars.maybe_formula(section["suggest"], scope),
+        _suggestion(section["suggest"], type_, scope),
         tuple(scalars.formula(each, scope) for each in section["remember_for"].each()),
         scalars.maybe_formula(section["when"], scope, Kind.FLAG),
     )
+
+
+def _suggestion(node: Node, type_: Type, scope: Scope) -> Term | None:
+    """One value, or a list of them, each of which gets a row on the board."""
+    term = scalars.maybe_formula(node, scope)
+    if term is not None:
+        is_several = term.type.kind is Kind.LIST and type_.kind is not Kind.LIST
+        with node.blamed():
+            check_fit(term, list_of(type_) if is_several else type_)
+    return term
 
 
 def _default(node: Node, field: Field, type_: Type, scope: Scope) -> Term | None:

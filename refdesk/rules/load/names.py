@@ -4,11 +4,11 @@ Derived values and pools may refer to each other in any order, so each is read w
 named. A ruleset's own name hides a built-in one, which lets later versions add built-ins safely.
 """
 
+import re
 from collections.abc import Callable, Mapping
 
-from refdesk.formula.resolve import check_fit
 from refdesk.formula.scope import Scope, Word
-from refdesk.formula.terms import Constant, Local, Term
+from refdesk.formula.terms import Constant, Local, Member, Term
 from refdesk.formula.values import (
     FLAG,
     NUMBER,
@@ -23,36 +23,47 @@ from refdesk.formula.values import (
 from refdesk.formula.working import RULINGS
 from refdesk.rules.fields import Field
 from refdesk.rules.load import scalars
-from refdesk.rules.load.fields import read_options
+from refdesk.rules.load.pools import pool_section, read_pool
 from refdesk.rules.model import (
     ENTERED,
     FIGHT,
     FIGHTER,
     PAIR,
+    Bearing,
     BuiltIn,
     Ceiling,
     Derived,
     ItemList,
     Meaning,
     Pool,
-    Refill,
-    Showing,
 )
 from refdesk.rules.scene import THE_FIGHT
 from refdesk.rules.source import Node
 
-MOST_CHAINED = 20
+MOST_DEPTH = 200
 A_FIGHTER = record_of(FIGHTER)
 
 _FIGHTERS = list_of(A_FIGHTER)
 _STATES = ("standing", "out", "fell", "surrendered", "fled", "won", "lost", "drew")
-_POOL_KEYS = ("max", "start", "scale", "of", "label", "show", "when", "refills", "carries_over")
+_DEPTH_OF_A_LINK = 2
+_TOO_DEEP = f"With the derived values that it builds on, this nests over {MOST_DEPTH} deep."
 
 Defined = tuple[Meaning, Word]
 
 
+class _Needs(Exception):
+    """Sets a formula aside until a value that it names has been read."""
+
+    def __init__(self, key: tuple[str, str]) -> None:
+        self.key = key
+
+
 class Names:
-    def __init__(self, kinds: Mapping[str, str], tables: Mapping[str, Term]) -> None:
+    def __init__(self, kinds: Mapping[str, str], tables: Mapping[str, Term], text: str) -> None:
+        self.with_faces = frozenset(re.findall(r"\b(\w++)\s*+\.\s*+faces\b", text))
+        """The rolls whose single dice some formula looks at, so that a total won't do."""
+        self._lists: list[str] = []
+        self._depths: dict[tuple[str, str], int] = {}
         self.meanings: dict[str, dict[str, Meaning]] = {}
         self._words: dict[str, dict[str, Word]] = {}
         self._unread: dict[tuple[str, str], tuple[Node, Callable[[], Defined]]] = {}
@@ -67,8 +78,10 @@ class Names:
         self._tables = tables
 
     def word(self, record: str, id_: str) -> Word | None:
-        if (record, id_.partition(".")[0]) in self._unread:
-            self._read(record, id_.partition(".")[0])
+        if (key := (record, id_.partition(".")[0])) in self._unread:
+            if self._reading:
+                raise _Needs(key)
+            self._read(key)
         return self._words.get(record, {}).get(id_)
 
     def ids(self, record: str) -> list[str]:
@@ -87,6 +100,7 @@ class Names:
             raise node.fault(f'A list can\'t be called "{items.id}". Choose another name.')
         self.define(FIGHTER, items.id, node, items, Word(items.label, list_of(record_of(items.id))))
         self._add_record(items.id)
+        self._lists.append(items.id)
         for field in items.fields.values():
             self.define_field(items.id, field, node)
         self.define_derived(items.id, node["derived"])
@@ -100,18 +114,24 @@ class Names:
             defer(id_, scalars.spelled_out(node, "is").section(("is", "label", "show", "about")))
 
     def define_pool(self, id_: str, given: Node) -> None:
-        node = scalars.spelled_out(given, "max").section(_POOL_KEYS)
-        owners = [FIGHTER, FIGHT, PAIR, *list(self.meanings)[4:]]
+        node = pool_section(given)
+        owners = [FIGHTER, FIGHT, PAIR, *self._lists]
         owner = scalars.known(node["of"], owners, "owner") if node["of"] else FIGHTER
         record = FIGHTER if owner == PAIR else owner
         self._claim(record, id_, node)
         self._unread[record, id_] = (node, lambda: self._pool(owner, id_, node))
         self._pools.append((record, id_))
 
+    def define_status(self, id_: str, node: Node, label: str) -> None:
+        self.define(FIGHTER, id_, node, Bearing(id_), Word(label, FLAG))
+        for aspect in ("stacks", "left"):
+            word = Word(f"{label} {aspect}", NUMBER)
+            self._store(FIGHTER, f"{id_}.{aspect}", (Bearing(id_, aspect), word))
+
     def read_all(self) -> tuple[Pool, ...]:
         """Read whatever no formula has named yet. Gives the pools, in the file's order."""
         while self._unread:
-            self._read(*next(iter(self._unread)))
+            self._read(next(iter(self._unread)))
         pools = (self.meanings[record][id_] for record, id_ in self._pools)
         return tuple(pool for pool in pools if isinstance(pool, Pool))
 
@@ -154,55 +174,53 @@ class Names:
     def _store(self, record: str, id_: str, defined: Defined) -> None:
         self.meanings[record][id_], self._words[record][id_] = defined
 
-    def _read(self, record: str, id_: str) -> None:
-        node, read = self._unread[record, id_]
-        if (record, id_) in self._reading:
-            chain = [name for _, name in self._reading[self._reading.index((record, id_)) :]]
-            raise node.fault(f"This depends on itself: {' → '.join([*chain, id_])}.")
-        if len(self._reading) >= MOST_CHAINED:
-            raise node.fault(f"Derived values may build on each other {MOST_CHAINED} deep at most.")
-        self._reading.append((record, id_))
-        self._store(record, id_, read())
-        self._reading.pop()
-        del self._unread[record, id_]
+    def _read(self, first: tuple[str, str]) -> None:
+        """Read one value, and before it whatever unread ones it turns out to need."""
+        self._reading = [first]
+        try:
+            while self._reading:
+                key = self._reading[-1]
+                try:
+                    self._store(*key, self._unread[key][1]())
+                except _Needs as needs:
+                    self._put_first(needs.key)
+                else:
+                    del self._unread[self._reading.pop()]
+        finally:
+            self._reading = []
+
+    def _put_first(self, key: tuple[str, str]) -> None:
+        node = self._unread[key][0]
+        if key in self._reading:
+            chain = [id_ for _, id_ in (*self._reading[self._reading.index(key) :], key)]
+            raise node.fault(f"This depends on itself: {' → '.join(chain)}.")
+        if len(self._reading) >= MOST_DEPTH:
+            raise node.fault(_TOO_DEEP)
+        self._reading.append(key)
+
+    def _measure(self, record: str, id_: str, node: Node, term: Term) -> None:
+        self._depths[record, id_] = self._depth(term) + _DEPTH_OF_A_LINK
+        if self._depths[record, id_] > MOST_DEPTH:
+            raise node.fault(_TOO_DEEP)
+
+    def _depth(self, term: Term) -> int:
+        """How deep working this goes, down through the derived values that it names."""
+        depth = max(map(self._depth, term.branches()), default=0)
+        if isinstance(term, Member):
+            record = term.owner.type.record or term.owner.type.element.record
+            depth = max(depth, self._depths.get((record, term.key), 0))
+        return depth + 1
 
     def _derived(self, record: str, id_: str, node: Node) -> Defined:
         formula = scalars.formula(node["is"], self.scope_of(record))
+        self._measure(record, id_, node, formula)
         shown = scalars.flag(node["show"], True)
         derived = Derived(id_, scalars.label(node, id_), formula, shown, node["about"].text())
         return derived, Word(derived.label, formula.type)
 
     def _pool(self, owner: str, id_: str, node: Node) -> Defined:
-        scope = self.scope_of(owner)
-        most = scalars.maybe_formula(node["max"], scope, Kind.NUMBER)
-        if options := read_options(node["scale"]):
-            first = node["start"].text() or next(iter(options))
-            start: Term = Constant(Type(Kind.TEXT, options=options), first)
-            with node["start"].blamed():
-                check_fit(start, start.type)
-        else:
-            kind = Kind.NUMBER if most else None
-            start = (
-                most
-                if most and not node["start"]
-                else scalars.formula(node["start"], scope, kind, "0")
-            )
-        has_bar = most is not None and owner == FIGHTER and not node["refills"]
-        showing = Showing.BAR if has_bar else Showing.CHIP
-        pool = Pool(
-            id_,
-            scalars.label(node, id_),
-            owner,
-            start.type,
-            start,
-            most,
-            scalars.keyword(node["show"], Showing, "way to show") if node["show"] else showing,
-            None,
-            scalars.keyword(node["refills"], Refill, "time to refill") if node["refills"] else None,
-            scalars.flag(node["carries_over"]),
-        )
-        if pool.showing is Showing.BAR and (most is None or owner != FIGHTER):
-            raise node["show"].fault('Only a fighter\'s pool with a "max" can be shown as a bar.')
-        if most is not None and owner != PAIR:
+        pool = read_pool(owner, id_, node, self.scope_of(owner), self._lists)
+        if pool.most is not None and owner != PAIR:
+            self._measure(owner, f"{id_}.max", node, pool.most)
             self._store(owner, f"{id_}.max", (Ceiling(pool), Word(f"Full {pool.label}", pool.type)))
         return pool, Word(pool.label, table_of(pool.type) if owner == PAIR else pool.type)

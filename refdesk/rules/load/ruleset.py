@@ -1,36 +1,39 @@
 """Reads a ruleset's sections, in the order in which their names come to be needed."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
+from refdesk.errors import FileFault
 from refdesk.formula.scope import Scope, Word
-from refdesk.formula.values import FLAG, Kind
+from refdesk.formula.terms import Constant
+from refdesk.formula.values import Kind
 from refdesk.formula.working import RULINGS
 from refdesk.rules import model as m
-from refdesk.rules.fields import Field, Form
+from refdesk.rules.fields import Field
 from refdesk.rules.load import fields, scalars
 from refdesk.rules.load.between import read_between
+from refdesk.rules.load.display import read_display
+from refdesk.rules.load.faults import Gatherer
 from refdesk.rules.load.inputs import read_input
 from refdesk.rules.load.names import Names
+from refdesk.rules.load.pools import pool_section
+from refdesk.rules.load.statuses import STATUS_KEYS, read_moments, read_status, with_cooldowns
 from refdesk.rules.load.steps import StepReader
+from refdesk.rules.load.tables import read_table
 from refdesk.rules.source import Node, read_source
-from refdesk.rules.steps import Action, Moment, Steps
+from refdesk.rules.steps import Steps
 
 FORMAT = 1
+MOST_BYTES = 300_000
+MOST_IN_A_SECTION = 500
 
-_SECTIONS = (
+SECTIONS = (
     *("format", "name", "about", "kinds", "rulings", "tables", "sheet", "derived", "checks"),
     *("notices", "pools", "statuses", "flow", "moments", "actions", "answers", "routines"),
     *("awards", "between", "display", "assumptions", "examples"),
 )
-_FLOW_KEYS = (
+FLOW_KEYS = (
     *("turns", "order", "initiative", "reorders", "turn_ends", "out"),
     *("stands_after", "requires", "warns"),
-)
-_STATUS_KEYS = (
-    *("label", "about", "counts", "lasts", "stacks", "blocks"),
-    *("modifies", "keeps", "moments", "on_end"),
 )
 _STANDARD_ACTIONS = """
 pass:
@@ -44,28 +47,41 @@ surrender:
 
 
 def read_ruleset(id_: str, text: str, file: str) -> m.Ruleset:
-    root = read_source(text, file)
-    if root["format"].text() not in ("", str(FORMAT)):
-        raise root["format"].fault(
-            f"This RefDesk reads format {FORMAT}. A newer one may read this."
-        )
-    root.section(_SECTIONS)
+    root = _root(text, file)
     kinds = _kinds(root["kinds"])
-    tables = {key: fields.read_table(key, node) for key, node in root["tables"].pairs().items()}
-    names = Names({key: kind.label for key, kind in kinds.items()}, tables)
+    tables = {key: read_table(key, node) for key, node in root["tables"].pairs().items()}
+    names = Names({key: kind.label for key, kind in kinds.items()}, tables, text)
     rulings = {key: fields.read_ruling(key, node) for key, node in root["rulings"].pairs().items()}
     for key, ruling in rulings.items():
         names.define_field(RULINGS.record, ruling.field, root["rulings"][key])
     groups = _sheet(root.needs("sheet"), names)
     pools = _calculated(root, names)
-
-    reader = StepReader(names, root, text)
-    flow = _flow(root, names.scope, pools)
     members = [member for group in groups for member in group.members]
     sheet_fields = {each.id: each for each in members if isinstance(each, Field)}
     calculated = {key: names.meanings[m.FIGHTER][key] for key in root["derived"].pairs()}
     derived = {key: each for key, each in calculated.items() if isinstance(each, m.Derived)}
-    rules = m.Ruleset(
+
+    # Every name is now known, so a fault in one of the parts that follow spoils no other.
+    reader, gather = StepReader(names, root), Gatherer()
+
+    def own_steps(node: Node, keeps: tuple[str, ...]) -> Steps:
+        return reader.standalone(node, keeps=keeps)
+
+    checks = gather.one(lambda: scalars.rules(root["checks"], names.scope))
+    notices = gather.one(lambda: scalars.rules(root["notices"], names.scope))
+    statuses = gather.each(
+        root["statuses"].pairs(), lambda key, _: read_status(key, root, names, own_steps)
+    )
+    flow = gather.one(lambda: _flow(root, names.scope, pools))
+    moments = gather.one(lambda: read_moments(root["moments"], reader.standalone))
+    actions = gather.each(_actions(root["actions"], flow), reader.action)
+    awards = gather.one(lambda: _awards(root["awards"], names, reader))
+    between = gather.one(lambda: read_between(root["between"], names, reader))
+    display = gather.one(lambda: read_display(root["display"], names, sheet_fields, derived))
+    gather.report()
+    assert flow and awards and between and display
+    _refuse_unused(root, reader)
+    return m.Ruleset(
         id=id_,
         name=root.needs("name").text(),
         about=root["about"].text(),
@@ -76,26 +92,44 @@ def read_ruleset(id_: str, text: str, file: str) -> m.Ruleset:
         fields=sheet_fields,
         lists={each.id: each for each in members if isinstance(each, m.ItemList)},
         derived=derived,
-        checks=scalars.rules(root["checks"], names.scope),
-        notices=scalars.rules(root["notices"], names.scope),
+        checks=checks or (),
+        notices=notices or (),
         pools=pools,
-        statuses={k: _status(k, root, names.scope, reader) for k in root["statuses"].pairs()},
+        statuses=statuses,
         flow=flow,
-        moments=_moments(root["moments"], reader),
-        actions=_actions(root["actions"], flow, reader),
-        awards=_awards(root["awards"], names, reader),
-        between=read_between(root["between"], names, reader),
-        display=_display(root["display"], names, sheet_fields, derived),
+        moments=moments or {},
+        actions=actions,
+        awards=awards,
+        between=between,
+        display=display,
         assumptions=scalars.texts(root["assumptions"]),
         examples=tuple(root["examples"].each()),
         meanings=names.meanings,
         scope=names.scope,
     )
+
+
+def _root(text: str, file: str) -> Node:
+    if len(text) > MOST_BYTES:
+        line = text.count("\n", 0, MOST_BYTES) + 1
+        raise FileFault(file, line, f"Here the file passes the limit of {MOST_BYTES:,} bytes.")
+    root = read_source(text, file)
+    if root["format"].text() not in ("", str(FORMAT)):
+        raise root["format"].fault(
+            f"This RefDesk reads format {FORMAT}. A newer one may read this."
+        )
+    for key, node in root.section(SECTIONS).pairs().items():
+        if isinstance(node.content, dict) and len(node.content) > MOST_IN_A_SECTION:
+            raise node.fault(f'"{key}" may have {MOST_IN_A_SECTION} entries at most.')
+    return with_cooldowns(root)
+
+
+def _refuse_unused(root: Node, reader: StepReader) -> None:
+    """Nothing has checked what no step uses, so it would hide its faults."""
     for section, verb in (("answers", "ask"), ("routines", "do")):
         for key, node in root[section].pairs().items():
             if f"{section}.{key}" not in reader.used:
                 raise node.fault(f'No "{verb}" step uses "{key}". Use it, or take it out.')
-    return rules
 
 
 def _kinds(section: Node) -> dict[str, m.FightKind]:
@@ -127,24 +161,30 @@ def _calculated(root: Node, names: Names) -> tuple[m.Pool, ...]:
     for id_, node in root["pools"].pairs().items():
         names.define_pool(id_, node)
     for id_, node in root["statuses"].pairs().items():
-        word = Word(scalars.label(node.section(_STATUS_KEYS), id_), FLAG)
-        names.define(m.FIGHTER, id_, node, m.Bearing(id_), word)
+        names.define_status(id_, node, scalars.label(node.section(STATUS_KEYS), id_))
     pools = []
     for pool in names.read_all():
         # A pool's "when" may name the pool itself, so it is read last.
-        when = scalars.spelled_out(root["pools"][pool.id], "max")["when"]
+        when = pool_section(root["pools"][pool.id])["when"]
         test = scalars.maybe_formula(when, names.scope_of(pool.owner), Kind.FLAG)
         pools.append(replace(pool, shown_when=test))
     return tuple(pools)
 
 
 def _flow(root: Node, scope: Scope, pools: tuple[m.Pool, ...]) -> m.Flow:
-    node = root["flow"].section(_FLOW_KEYS)
+    node = root["flow"].section(FLOW_KEYS)
     turns = m.Turns.ALTERNATING if root["actions"] else m.Turns.NONE
     if node["turns"]:
         turns = scalars.keyword(node["turns"], m.Turns, "way to take turns")
     vital = next((pool for pool in pools if pool.owner == m.FIGHTER), None)
-    usual_out = f"{vital.id} = 0" if vital and vital.type.kind is Kind.NUMBER else ""
+    usual_out = ""
+    if vital and vital.type.kind is Kind.NUMBER:
+        usual_out = f"{vital.id} {'<=' if vital.least else '='} 0"
+        if isinstance(vital.start, Constant) and not vital.start.value and not node["out"]:
+            raise root["pools"][vital.id].fault(
+                "A fighter is out when their first pool is 0, and this one starts there. "
+                'List their health first, or say when they are "out" under "flow".'
+            )
     initiative = scalars.spelled_out(node["initiative"], "dice").section(("dice", "plus"))
     return m.Flow(
         turns,
@@ -155,49 +195,20 @@ def _flow(root: Node, scope: Scope, pools: tuple[m.Pool, ...]) -> m.Flow:
         scalars.formula(node["out"], scope, Kind.FLAG, usual_out)
         if node["out"] or usual_out
         else None,
-        _count(node["stands_after"]) if node["stands_after"] else None,
+        scalars.count(node["stands_after"]) if node["stands_after"] else None,
         scalars.rules(node["requires"], scope),
         scalars.rules(node["warns"], scope),
     )
 
 
-def _moments(section: Node, reader: StepReader, keeps: tuple[str, ...] = ()) -> dict[Moment, Steps]:
-    return {
-        scalars.keyword(node, Moment, "moment", key): reader.standalone(node, keeps=keeps)
-        for key, node in section.pairs().items()
-    }
-
-
-def _status(id_: str, root: Node, scope: Scope, reader: StepReader) -> m.StatusRule:
-    node = root["statuses"][id_]
-    keeps = tuple(scalars.identifier(key, node["keeps"]) for key in scalars.texts(node["keeps"]))
-    blockable = ["all", "pass", "surrender", *root["actions"].pairs(), *root["answers"].pairs()]
-    blocks = (
-        scalars.known(node["blocks"], blockable, "action", a) for a in scalars.texts(node["blocks"])
-    )
-    return m.StatusRule(
-        id_,
-        scalars.label(node, id_),
-        node["about"].text(),
-        scalars.keyword(node["counts"], Moment, "moment") if node["counts"] else Moment.ROUND_END,
-        scalars.maybe_formula(node["lasts"], scope, Kind.NUMBER),
-        scalars.flag(node["stacks"]),
-        frozenset(blocks),
-        reader.modifiers(node["modifies"], scope),
-        keeps,
-        _moments(node["moments"], reader, keeps),
-        reader.standalone(node["on_end"], keeps=keeps),
-    )
-
-
-def _actions(section: Node, flow: m.Flow, reader: StepReader) -> dict[str, Action]:
+def _actions(section: Node, flow: m.Flow | None) -> dict[str, Node]:
     """The game's own, then `pass` and `surrender` unless it has redefined them."""
     nodes = dict(section.pairs())
-    if flow.turns is not m.Turns.NONE:
+    if flow is not None and flow.turns is not m.Turns.NONE:
         standard = read_source(_STANDARD_ACTIONS, "the standard actions")
         for id_ in ["pass", "surrender"] if flow.turns is m.Turns.ALTERNATING else ["surrender"]:
             nodes.setdefault(id_, standard[id_])
-    return {id_: reader.action(id_, node) for id_, node in nodes.items()}
+    return nodes
 
 
 def _awards(node: Node, names: Names, reader: StepReader) -> m.Awards:
@@ -215,43 +226,3 @@ def _awards(node: Node, names: Names, reader: StepReader) -> m.Awards:
         reader.standalone(node["steps"], awards=True),
         reader.standalone(node["afterwards"], awards=True),
     )
-
-
-def _display(
-    node: Node, names: Names, sheet: Mapping[str, Field], derived: Mapping[str, m.Derived]
-) -> m.Display:
-    scope, meanings = names.scope, names.meanings[m.FIGHTER]
-    node.section(("summary", "card", "columns", "tiles", "badges", "layout", "round", "turn"))
-    numbers = tuple(id_ for id_, field in sheet.items() if field.type.kind is Kind.NUMBER)
-
-    on_sheet = ["name", *sheet, *(e.id for e in meanings.values() if isinstance(e, m.ItemList))]
-
-    def values(key: str) -> tuple[str, ...]:
-        given = scalars.texts(node[key])
-        return tuple(scalars.known(node[key], [*sheet, *derived], "value", id_) for id_ in given)
-
-    return m.Display(
-        scalars.maybe_template(node["summary"], scope),
-        scalars.maybe_template(node["card"], scope),
-        values("columns") or numbers[:4],
-        values("tiles") or numbers[:6],
-        scalars.rules(node["badges"], scope),
-        tuple(_layout_line(*line, on_sheet) for line in node["layout"].pairs().items()),
-        node["round"].text() or "round",
-        node["turn"].text() or "turn",
-    )
-
-
-def _layout_line(label: str, given: Node, on_sheet: list[str]) -> m.LayoutLine:
-    node = scalars.spelled_out(given, "show").section(("show", "slots"))
-    ids = (
-        scalars.known(given, on_sheet, "field", id_) for id_ in scalars.texts(node.needs("show"))
-    )
-    return m.LayoutLine(label, tuple(ids), _count(node["slots"]))
-
-
-def _count(node: Node) -> int:
-    with node.blamed():
-        count = Field("count", "This", Form.WHOLE, least=0, most=50).read(node.text() or 0)
-    assert isinstance(count, int)
-    return count

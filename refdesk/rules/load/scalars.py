@@ -6,24 +6,28 @@ from enum import Enum
 from typing import TypeVar
 
 from refdesk.errors import did_you_mean
-from refdesk.formula.resolve import read_formula
+from refdesk.formula import syntax
+from refdesk.formula.resolve import as_dice, read_formula, resolve
 from refdesk.formula.scope import Scope
-from refdesk.formula.syntax import KEYWORDS
+from refdesk.formula.syntax import KEYWORDS, Syntax
 from refdesk.formula.template import Template, read_template
 from refdesk.formula.terms import Term
 from refdesk.formula.values import Kind, label_for
-from refdesk.rules.fields import read_flag
+from refdesk.rules.fields import Field, Form, read_flag
 from refdesk.rules.source import Node
 from refdesk.rules.steps import Dice, Rule
 
 E = TypeVar("E", bound=Enum)
 
+MOST_IN_A_NAME = 80
+
 _RESERVED = KEYWORDS | {"self", "actor", "each", "ruling"}
-_DICE = re.compile(r"(\d*)d(\d+)|(.+?)\s+d\s+(.+)", re.IGNORECASE)
 
 
 def identifier(id_: str, node: Node) -> str:
-    if not id_.isidentifier():
+    if len(id_) > MOST_IN_A_NAME:
+        raise node.fault(f"A name may have {MOST_IN_A_NAME} characters at most.")
+    if not id_.isidentifier() or not re.fullmatch(r"\w+", id_):
         better = re.sub(r"\W+", "_", id_.lower()).strip("_0123456789") or "my_name"
         raise node.fault(f'"{id_}" can\'t be a name. Use letters, digits and _, as in "{better}".')
     if id_.lower() in _RESERVED:
@@ -88,6 +92,8 @@ def maybe_template(node: Node, scope: Scope) -> Template | None:
 
 def rules(node: Node, scope: Scope) -> tuple[Rule, ...]:
     """`What should hold: test`, or with `test` and `else` beneath it."""
+    if isinstance(node.content, str | list):
+        raise node.fault('Give each rule a line of its own, as in "Needs some mana: mana > 0".')
     found = []
     for title, given in node.pairs().items():
         body = spelled_out(given, "test").section(("test", "else"))
@@ -97,12 +103,32 @@ def rules(node: Node, scope: Scope) -> tuple[Rule, ...]:
 
 
 def dice(section: Node, scope: Scope) -> Dice:
-    """`dice: 3d6` or `dice: skill d 6`, with `plus` if there is a bonus."""
-    node = section.needs("dice")
-    match = _DICE.fullmatch(node.text())
-    if not match:
-        raise node.fault('Write dice as "d20", "3d6" or "skill d 6", and any bonus under "plus".')
+    """`dice: 3d6` or `dice: skill d6`, with any bonus after it or under `plus`."""
+    node, plus = section.needs("dice"), section["plus"]
     with node.blamed():
-        count = read_formula(match[1] or match[3] or "1", scope, Kind.NUMBER)
-        sides = read_formula(match[2] or match[4], scope, Kind.NUMBER)
-    return Dice(count, sides, maybe_formula(section["plus"], scope, Kind.NUMBER))
+        rolled, bonus = _without_bonus(syntax.parse(node.text()))
+        rolled = as_dice(rolled, scope)
+        if not isinstance(rolled, syntax.Dice):
+            raise node.fault('Write dice as "d20", "3d6 + 2", "skill d6" or "(skill + 1) d6".')
+        if bonus and plus:
+            raise plus.fault('These dice already have a bonus. Put all of it under "plus".')
+        count_, sides = (resolve(each, scope, Kind.NUMBER) for each in (rolled.count, rolled.sides))
+        added = resolve(bonus, scope, Kind.NUMBER) if bonus else None
+    return Dice(count_, sides, added or maybe_formula(plus, scope, Kind.NUMBER))
+
+
+def _without_bonus(tree: Syntax) -> tuple[Syntax, Syntax | None]:
+    """The first part of a sum, and the rest of it."""
+    if not isinstance(tree, syntax.Infix) or tree.operator not in ("+", "-"):
+        return tree, None
+    first, rest = _without_bonus(tree.left)
+    if rest is not None:
+        return first, syntax.Infix(tree.operator, rest, tree.right)
+    return first, tree.right if tree.operator == "+" else syntax.Prefix("-", tree.right)
+
+
+def count(node: Node) -> int:
+    with node.blamed():
+        number = Field("count", "This", Form.WHOLE, least=0, most=50).read(node.text() or 0)
+    assert isinstance(number, int)
+    return number

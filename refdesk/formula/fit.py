@@ -1,0 +1,89 @@
+"""Whether a term's type fits where it is used. A misfit is refused when the formula is read."""
+
+from difflib import get_close_matches
+
+from refdesk.errors import FormulaError, did_you_mean
+from refdesk.formula.terms import Constant, Local, LookUp, Term
+from refdesk.formula.values import NOTHING, Kind, Table, Type
+from refdesk.formula.wording import words
+
+_ADVICE = {
+    (Kind.FLAG, Kind.NUMBER): " Turn it into one with if(test, 1, 0).",
+    (Kind.NUMBER, Kind.FLAG): " Compare it with something, as in > 0.",
+    (Kind.LIST, Kind.NUMBER): " Use sum(), count(), highest() or lowest() on it.",
+    (Kind.TABLE, Kind.NUMBER): " Look a row up in it, as in table[key].",
+}
+
+
+def check_kind(term: Term, kind: Kind) -> None:
+    found = term.type.kind
+    if found not in (kind, Kind.NOTHING):
+        advice = _ADVICE.get((found, kind), "")
+        if isinstance(term, Local) and (found, kind) == (Kind.NUMBER, Kind.LIST):
+            advice = f" If it is a roll, its dice are {term.key}.faces."
+        raise FormulaError(
+            f'"{words(term)}" is {found.value}, but {kind.value} is needed here.{advice}'
+        )
+
+
+def check_fit(term: Term, type_: Type) -> None:
+    """Refuse a term whose value could not be compared with, or stored as, a `type_`."""
+    if type_.kind is not Kind.NOTHING:
+        check_kind(term, type_.kind)
+    if not agree(term.type, type_):
+        raise FormulaError(f'"{words(term)}" is {named(term.type)}, not {named(type_)}.')
+    text = term.value if isinstance(term, Constant) else None
+    if type_.options and isinstance(text, str) and text not in type_.options:
+        raise FormulaError(
+            f'"{text}" is not one of the choices.{did_you_mean(text, type_.options)}'
+        )
+
+
+def agree(one: Type, other: Type) -> bool:
+    if Kind.NOTHING in (one.kind, other.kind):
+        return True
+    is_alike = (one.kind, one.record) == (other.kind, other.record)
+    return is_alike and agree(one.element, other.element)
+
+
+def named(type_: Type) -> str:
+    if type_.of is not None:
+        return f"{type_.kind.value} in which each is {named(type_.of)}"
+    return f"one of the {type_.record.removesuffix('s')}s" if type_.record else type_.kind.value
+
+
+def common(*terms: Term) -> Type:
+    """The type that all of these share. A choice wins over plain text, as it knows its labels."""
+    types = [term.type for term in terms if term.type.kind is not Kind.NOTHING]
+    shared = max(
+        types, key=lambda t: (bool(t.options), t.percent, t.element != NOTHING), default=NOTHING
+    )
+    for term in terms:
+        check_fit(term, shared)
+    return shared
+
+
+def check_rows(table: Term, key: Term) -> None:
+    """Refuse a row that looks like a misspelt choice, since no look-up would ever find it."""
+    choices = key.type.options
+    for rows in _tables(table) if choices else ():
+        unused = {id_.casefold(): id_ for id_ in choices if id_ not in rows.rows}
+        for row in rows.rows:
+            is_stray = isinstance(row, str) and row not in choices
+            if is_stray and (near := get_close_matches(str(row).casefold(), unused, 1, 0.75)):
+                raise FormulaError(
+                    f'This table has a row "{row}", which {words(key)} can never be. '
+                    f'Did you mean "{unused[near[0]]}"?'
+                )
+
+
+def row_names(table: Term) -> list[str]:
+    return [row for each in _tables(table) for row in each.rows if isinstance(row, str)]
+
+
+def _tables(term: Term) -> list[Table]:
+    """Each of the ruleset's own tables that this term might give."""
+    if isinstance(term, LookUp):
+        cells = (cell for table in _tables(term.table) for cell in table.rows.values())
+        return [cell for cell in cells if isinstance(cell, Table)]
+    return [term.value] if isinstance(term, Constant) and isinstance(term.value, Table) else []

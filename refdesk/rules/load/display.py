@@ -1,0 +1,45 @@
+"""Reads how a game is shown: its summary lines, its columns, and its sheet's layout in a post."""
+
+from collections.abc import Mapping
+
+from refdesk.formula.values import Kind
+from refdesk.rules import model as m
+from refdesk.rules.fields import Field
+from refdesk.rules.load import scalars
+from refdesk.rules.load.names import Names
+from refdesk.rules.source import Node
+
+DISPLAY_KEYS = ("summary", "card", "columns", "tiles", "badges", "layout", "round", "turn")
+
+
+def read_display(
+    node: Node, names: Names, sheet: Mapping[str, Field], derived: Mapping[str, m.Derived]
+) -> m.Display:
+    scope, meanings = names.scope, names.meanings[m.FIGHTER]
+    node.section(DISPLAY_KEYS)
+    numbers = tuple(id_ for id_, field in sheet.items() if field.type.kind is Kind.NUMBER)
+
+    on_sheet = ["name", *sheet, *(e.id for e in meanings.values() if isinstance(e, m.ItemList))]
+
+    def values(key: str) -> tuple[str, ...]:
+        given = scalars.texts(node[key])
+        return tuple(scalars.known(node[key], [*sheet, *derived], "value", id_) for id_ in given)
+
+    return m.Display(
+        scalars.maybe_template(node["summary"], scope),
+        scalars.maybe_template(node["card"], scope),
+        values("columns") or numbers[:4],
+        values("tiles") or numbers[:6],
+        scalars.rules(node["badges"], scope),
+        tuple(_layout_line(*line, on_sheet) for line in node["layout"].pairs().items()),
+        node["round"].text() or "round",
+        node["turn"].text() or "turn",
+    )
+
+
+def _layout_line(label: str, given: Node, on_sheet: list[str]) -> m.LayoutLine:
+    node = scalars.spelled_out(given, "show").section(("show", "slots"))
+    ids = (
+        scalars.known(given, on_sheet, "field", id_) for id_ in scalars.texts(node.needs("show"))
+    )
+    return m.LayoutLine(label, tuple(ids), scalars.count(node["slots"]))

@@ -1,0 +1,75 @@
+"""Reads pools: the values that change during a fight."""
+
+from collections.abc import Collection
+
+from msgspec.structs import replace
+
+from refdesk.formula.fit import check_fit
+from refdesk.formula.scope import Scope
+from refdesk.formula.terms import Constant, Term
+from refdesk.formula.values import Kind, Type, record_of
+from refdesk.rules.load import scalars
+from refdesk.rules.load.fields import read_options
+from refdesk.rules.model import FIGHTER, Pool, Refill, Showing
+from refdesk.rules.source import Node
+
+POOL_KEYS = (
+    *("max", "min", "start", "scale", "holds", "of"),
+    *("label", "show", "when", "refills", "carries_over"),
+)
+_NO_MAXIMUM = ("0", "0%", "yes", "no", "true", "false")
+
+
+def pool_section(node: Node) -> Node:
+    """A pool may be written as just its maximum, its scale, or a start of 0, yes or no."""
+    if isinstance(node.content, list):
+        return scalars.spelled_out(node, "scale")
+    key = "start" if node.content in _NO_MAXIMUM else "max"
+    return scalars.spelled_out(node, key).section(POOL_KEYS)
+
+
+def read_pool(owner: str, id_: str, node: Node, scope: Scope, lists: Collection[str]) -> Pool:
+    most = scalars.maybe_formula(node["max"], scope, Kind.NUMBER)
+    least = scalars.maybe_formula(node["min"], scope, Kind.NUMBER)
+    start = most if most and not node["start"] else _start(node, scope, lists)
+    if start.type.kind in (Kind.LIST, Kind.TABLE, Kind.NOTHING):
+        raise node.fault(
+            "A pool holds one number, yes or no, choice, fighter or item. "
+            'For a fighter or an item, say which under "holds".'
+        )
+    if (most or least) and (start.type.kind is not Kind.NUMBER or node["scale"]):
+        raise node.fault('Only a pool of numbers has a "max" or a "min".')
+    has_bar = most is not None and owner == FIGHTER and not node["refills"] and not least
+    showing = Showing.BAR if has_bar else Showing.CHIP
+    if node["show"]:
+        showing = scalars.keyword(node["show"], Showing, "way to show")
+    if showing is Showing.BAR and (most is None or owner != FIGHTER):
+        raise node["show"].fault('Only a fighter\'s pool with a "max" can be shown as a bar.')
+    return Pool(
+        id_,
+        scalars.label(node, id_),
+        owner,
+        start.type,
+        start,
+        most,
+        showing,
+        None,
+        scalars.keyword(node["refills"], Refill, "time to refill") if node["refills"] else None,
+        scalars.flag(node["carries_over"]),
+        least,
+    )
+
+
+def _start(node: Node, scope: Scope, lists: Collection[str]) -> Term:
+    start: Term
+    if options := read_options(node["scale"]):
+        type_ = Type(Kind.TEXT, options=options)
+        start = Constant(type_, node["start"].text() or next(iter(options)))
+    elif node["holds"]:
+        type_ = record_of(scalars.known(node["holds"], [FIGHTER, *lists], "list"))
+        start = scalars.formula(node["start"], scope, default="none")
+    else:
+        return scalars.formula(node["start"], scope, default="0")
+    with node["start"].blamed():
+        check_fit(start, type_)
+    return replace(start, type=type_)

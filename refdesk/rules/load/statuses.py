@@ -1,0 +1,114 @@
+"""Reads statuses, and turns each action's `cooldown` into one."""
+
+import re
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from refdesk.formula.terms import Term
+from refdesk.formula.values import Kind
+from refdesk.rules.fields import Field
+from refdesk.rules.load import scalars
+from refdesk.rules.load.names import Names
+from refdesk.rules.model import FIGHTER, Derived, StatusRule
+from refdesk.rules.source import Node
+from refdesk.rules.steps import Moment, Steps
+
+STATUS_KEYS = (
+    *("label", "about", "counts", "lasts", "stacks", "blocks"),
+    *("modifies", "keeps", "moments", "on_end"),
+)
+_UNITS = {"round": Moment.ROUND_END, "turn": Moment.TURN_END, "action": Moment.ACTION_END}
+_DURATION = re.compile(r"(.*[\w)\]]) (round|turn|action)s?", re.DOTALL)
+_OPERATOR_AT_END = re.compile(r"\b(otherwise|and|or)$")
+
+
+def read_duration(node: Node) -> tuple[Node, Moment | None]:
+    """`3 rounds` or `1 turn`: the formula, and the moment that it counts if it names one."""
+    match = _DURATION.fullmatch(node.text().strip())
+    if not match or _OPERATOR_AT_END.search(match[1]):
+        return node, None
+    return replace(node, content=match[1]), _UNITS[match[2]]
+
+
+def read_modifiers(
+    section: Node, names: Names, formula: Callable[[Node, Kind], Term]
+) -> dict[str, Term]:
+    modifiers = {}
+    for id_, node in section.pairs().items():
+        if not _is_modifiable(names, id_):
+            numbers = [each for each in names.meanings[FIGHTER] if _is_modifiable(names, each)]
+            scalars.known(node, numbers, "number on the sheet", id_)
+        modifiers[id_] = formula(node, Kind.NUMBER)
+    return modifiers
+
+
+def _is_modifiable(names: Names, id_: str) -> bool:
+    meaning = names.meanings[FIGHTER].get(id_)
+    return isinstance(meaning, Field | Derived) and meaning.type.kind is Kind.NUMBER
+
+
+def read_moments(section: Node, steps: Callable[[Node], Steps]) -> dict[Moment, Steps]:
+    return {
+        scalars.keyword(node, Moment, "moment", key): steps(node)
+        for key, node in section.pairs().items()
+    }
+
+
+def read_status(
+    id_: str, root: Node, names: Names, steps: Callable[[Node, tuple[str, ...]], Steps]
+) -> StatusRule:
+    node = root["statuses"][id_]
+    keeps = tuple(scalars.identifier(key, node["keeps"]) for key in scalars.texts(node["keeps"]))
+    blockable = {"all", "pass", "surrender"}
+    blocks = frozenset(scalars.texts(node["blocks"]))
+    for blocked in sorted(blocks - blockable):
+        if blocked not in root["actions"] and blocked not in root["answers"]:
+            known = [*sorted(blockable), *root["actions"].pairs(), *root["answers"].pairs()]
+            scalars.known(node["blocks"], known, "action", blocked)
+    lasts, counts = read_duration(node["lasts"])
+    if node["counts"]:
+        counts = scalars.keyword(node["counts"], Moment, "moment")
+    return StatusRule(
+        id_,
+        scalars.label(node, id_),
+        node["about"].text(),
+        counts or Moment.ROUND_END,
+        scalars.maybe_formula(lasts, names.scope, Kind.NUMBER),
+        scalars.flag(node["stacks"]),
+        blocks,
+        read_modifiers(node["modifies"], names, lambda n, k: scalars.formula(n, names.scope, k)),
+        keeps,
+        read_moments(node["moments"], lambda each: steps(each, keeps)),
+        steps(node["on_end"], keeps),
+    )
+
+
+def with_cooldowns(root: Node) -> Node:
+    """The same ruleset, with each `cooldown` written out as a status that blocks its action."""
+    sections = {key: dict(root[key].pairs()) for key in ("statuses", "actions", "answers")}
+    for section in ("actions", "answers"):
+        for id_, node in root[section].pairs().items():
+            if isinstance(node.content, dict) and node["cooldown"]:
+                status, rule, step = _cooldown(id_, node)
+                if status in root["statuses"]:
+                    raise node["cooldown"].fault(f'This needs the name "{status}" for its status.')
+                sections["statuses"][status] = rule
+                steps = replace(node, content=[step, *node["steps"].each()])
+                sections[section][id_] = replace(node, content={**node.pairs(), "steps": steps})
+    written = {key: replace(root[key], content=nodes) for key, nodes in sections.items() if nodes}
+    return replace(root, content={**root.pairs(), **written})
+
+
+def _cooldown(id_: str, action: Node) -> tuple[str, Node, Node]:
+    rounds, unit = read_duration(action["cooldown"])
+    if unit is Moment.ACTION_END:
+        raise rounds.fault("A cooldown is counted in rounds.")
+
+    def section(**texts: str) -> Node:
+        return replace(rounds, content={k: replace(rounds, content=t) for k, t in texts.items()})
+
+    status = f"{scalars.identifier(id_, action)}_cooldown"
+    rule = section(label=f"{scalars.label(action, id_)} cooldown", blocks=id_)
+    # The round in which the action is used is counted down too.
+    return status, rule, section(apply=status, lasts=f"({rounds.text()}) + 1")

@@ -1,0 +1,81 @@
+"""Reads tables: look-ups by key or by band."""
+
+import re
+
+from msgspec.structs import replace
+
+from refdesk.formula.fit import agree, named
+from refdesk.formula.numbers import Number, read_number
+from refdesk.formula.terms import Constant
+from refdesk.formula.values import (
+    NOTHING,
+    Kind,
+    Table,
+    Type,
+    Value,
+    in_sentence,
+    label_for,
+    list_of,
+    table_of,
+)
+from refdesk.rules.load import scalars
+from refdesk.rules.load.fields import read_constant
+from refdesk.rules.source import Node
+
+
+def read_table(id_: str, node: Node) -> Constant:
+    """Rows by key, or under `from` by the lowest number of each band. A row may be a table."""
+    table, type_ = _cell(node)
+    if not isinstance(table, Table):
+        raise node.fault('A table is made of "key: value" lines.')
+    return Constant(type_, table, in_sentence(label_for(scalars.identifier(id_, node))))
+
+
+def _cell(node: Node) -> tuple[Value, Type]:
+    if isinstance(node.content, list):
+        cells = [(read_constant(each.text()), each) for each in node.each()]
+        return tuple(cell for (cell, _), _ in cells), list_of(_shared(cells))
+    if not isinstance(node.content, dict):
+        return read_constant(node.text())
+    given = {key: row for key, row in node.pairs().items() if key != "otherwise"}
+    banded = list(given) == ["from"]
+    rows: dict[Value, Value] = {}
+    cells = []
+    for key, row in (node["from"].pairs() if banded else given).items():
+        with row.blamed():
+            index = read_number(key) if banded else read_constant(key)[0]
+        if not banded and re.fullmatch(r"\d+ ?(\+|[-–] ?\d+)", key):
+            raise row.fault('For bands, put the rows under "from", each by its lowest number.')
+        cells.append((_cell(row), row))
+        rows[index] = cells[-1][0][0]
+    if banded:
+        rows = {key: rows[key] for key in sorted(k for k in rows if isinstance(k, Number))}
+    table, type_ = Table(rows, banded), table_of(_shared(cells))
+    if not node["otherwise"]:
+        return table, type_
+    otherwise, inner = _cell(node["otherwise"]), type_
+    while inner.kind is Kind.TABLE:
+        inner = inner.element
+    _shared([((None, inner), node), (otherwise, node["otherwise"])])
+    return _filled(table, type_, otherwise[0]), type_
+
+
+def _shared(cells: list[tuple[tuple[Value, Type], Node]]) -> Type:
+    shared = NOTHING
+    for (_, type_), node in cells:
+        if not agree(shared, type_):
+            raise node.fault(f"This is {named(type_)}, but above it stands {named(shared)}.")
+        is_vague = shared == NOTHING or (shared.of == NOTHING and type_ != NOTHING)
+        shared = type_ if is_vague else shared
+    return shared
+
+
+def _filled(table: Table, type_: Type, otherwise: Value) -> Table:
+    """`otherwise` stands for every missing cell, in the tables inside this one too."""
+    if type_.element.kind is not Kind.TABLE:
+        return table if table.otherwise is not None else replace(table, otherwise=otherwise)
+    rows = {
+        key: _filled(row, type_.element, otherwise) if isinstance(row, Table) else row
+        for key, row in table.rows.items()
+    }
+    return Table(rows, table.banded, _filled(Table({}), type_.element, otherwise))
