@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from refdesk.errors import InputError
 from refdesk.fight.cards import Card, cards, course, tracks
 from refdesk.fight.chronicle import Chronicle, Exchange
 from refdesk.fight.entries import Call, Effect, Lift, Override, Reorder, Roll
@@ -25,6 +26,16 @@ def post_document(fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF) 
     told = _told(fight, _exchanges_since(fight, since), detail)
     opening = [_opening(fight)] if since < 0 else []
     return Document(fight.title, (*opening, *told, *_standing(fight)))
+
+
+def exchange_document(fight: Fight, entry: int, detail: Detail = Detail.BRIEF) -> Document:
+    """Only the exchanges that this entry had a part in."""
+    if not 0 <= entry < len(fight.log):
+        raise InputError(f"There is no entry {entry}. This fight has {len(fight.log) - 1}.")
+    exchanges = (
+        each for each in Chronicle(fight.log).exchanges if each.first <= entry <= each.last
+    )
+    return Document(fight.title, (_opening(fight), *_told(fight, exchanges, detail)))
 
 
 def awards_document(fight: Fight, detail: Detail = Detail.BRIEF) -> Document:

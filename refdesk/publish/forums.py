@@ -11,11 +11,15 @@ from msgspec import Struct
 from refdesk.errors import InputError, did_you_mean
 from refdesk.rules.source import Plain
 
+PDF, RECORD = "pdf", "record"
+"""The two formats that are not forums."""
+CHOSEN = "forum"
+OWN = "forums"
+"""The league settings that hold the id of its usual forum, and the descriptions of its own."""
 TAGS = ("b", "i", "color", "size", "table", "th")
 """Every tag that a post can use. `table` brings `tr` and `td` with it."""
 LEAST_LIMIT = 200
 _PORTABLE = frozenset({"b", "i", "color"})
-_OTHER_FORMATS = ("pdf", "record")
 
 
 class Markup(Enum):
@@ -137,7 +141,7 @@ def vet(forum: Forum) -> Forum:
     """A referee's own forum, once it is known that posts can be written for it."""
     if not forum.id:
         raise InputError("The forum needs a name.")
-    if forum.id in FORUMS or forum.id in _OTHER_FORMATS:
+    if forum.id in FORUMS or forum.id in (PDF, RECORD):
         raise InputError(f'"{forum.name}" is the name of a built-in format. Choose another.')
     for tag in forum.tags - {*TAGS}:
         raise InputError(f'Posts have no use for the tag "{tag}".{did_you_mean(tag, TAGS)}')
@@ -166,8 +170,3 @@ def with_own(described: Mapping[str, Plain]) -> dict[str, Forum]:
             continue
         forums[forum.id] = forum
     return forums
-
-
-CHOSEN = "forum"
-OWN = "forums"
-"""The league settings that hold the id of its usual forum, and the descriptions of its own."""

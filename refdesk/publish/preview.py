@@ -1,23 +1,23 @@
 """A post as its readers will see it, in the simple HTML that any rich-text view can show."""
 
+from collections.abc import Iterable
 from html import escape
 
 from refdesk.publish.document import Document, Ink, Run, Table, Words
-from refdesk.publish.forums import FORUMS, Forum, Markup
+from refdesk.publish.forums import TAGS, Escaping, Forum, Markup
 from refdesk.publish.layout import Part, Voice, lay_out
 from refdesk.publish.markup import COLOURS, as_styled
-from refdesk.publish.posts import Post
 
-_RICHEST = FORUMS["xenforo"]
+SCREEN = Forum("screen", "Screen", tags=frozenset(TAGS), limit=None, escaping=Escaping.NONE)
+"""For reading a document here: it has every style, and no limit."""
 
 
-def post_html(post: Post, forum: Forum) -> str:
-    return "".join(_part(part, forum) for part in post.parts)
+def post_html(parts: Iterable[Part], forum: Forum) -> str:
+    return "".join(_part(part, forum) for part in parts)
 
 
 def document_html(document: Document) -> str:
-    """A whole document for reading on screen, with every style and no limit."""
-    return "".join(_part(p, _RICHEST) for piece in lay_out(document, tables=True) for p in piece)
+    return "".join(_part(p, SCREEN) for piece in lay_out(document, tables=True) for p in piece)
 
 
 def _part(part: Part, forum: Forum) -> str:

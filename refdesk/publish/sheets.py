@@ -124,7 +124,7 @@ def _sum(figure: Figure) -> str:
 
 def _worked(figure: Figure) -> tuple[d.Wording, d.Wording]:
     sums = "; ".join(line.sum for line in figure.lines if line.figures)
-    formula = next((line.words for line in figure.lines if line.figures), "")
+    formula = next((line.words for line in reversed(figure.lines) if line.figures), "")
     working = figure.error or ": ".join(filter(None, (formula, sums)))
     return d.words(f"{figure.label} ", d.bold(figure.text)), d.muted(working)
 

@@ -1,0 +1,191 @@
+"""`refdesk export`: sheets, fights and the roster, as posts, PDFs or records."""
+
+import json
+import re
+import sys
+from collections.abc import Callable
+from datetime import date
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+from msgspec import Struct
+
+from refdesk.cli.common import complain, league_option
+from refdesk.errors import InputError, did_you_mean
+from refdesk.files import write_whole
+from refdesk.league import League
+from refdesk.league.roster import Member
+from refdesk.publish import fights, forums
+from refdesk.publish.document import Document
+from refdesk.publish.exchanges import Detail
+from refdesk.publish.paper import Paper, to_pdf, usual_paper
+from refdesk.publish.posts import as_text, posts
+from refdesk.publish.records import write_record
+from refdesk.publish.rosters import roster_document
+from refdesk.publish.sheets import Profile, blank_sheet_document, sheets_document
+
+_BY_SUFFIX = {".pdf": forums.PDF, ".json": forums.RECORD}
+
+
+class Outlet(Struct, frozen=True):
+    """The league that is exported from, and where the export goes."""
+
+    league: League
+    format: str
+    out: Path | None
+    as_json: bool
+    paper: Paper
+
+    def publish(self, document: Document) -> None:
+        known = forums.with_own(self.league.settings.section(forums.OWN))
+        if self.format == forums.RECORD:
+            raise InputError("Only a whole fight can be exported as a record.")
+        if self.format == forums.PDF:
+            if self.out is None and sys.stdout.isatty():
+                raise InputError("A PDF can't be shown in a terminal. Add --out FILE.")
+            printed = to_pdf(document, self.paper)
+            self.send(printed.data)
+            if printed.warning:
+                complain(printed.warning)
+        elif self.format not in known:
+            others = did_you_mean(self.format, [forums.PDF, *known, forums.RECORD])
+            raise InputError(f'There is no format "{self.format}".{others}')
+        elif self.as_json:
+            sources = [post.source for post in posts(document, known[self.format])]
+            self.send(f"{json.dumps({'posts': sources})}\n".encode())
+        else:
+            self.send(f"{as_text(document, known[self.format])}\n".encode())
+
+    def send(self, data: bytes) -> None:
+        if self.out is None:
+            _to_standard_output(data)
+        elif self.out.exists() and self.out.samefile(self.league.path):
+            raise InputError(f"{self.out} is the league itself. Export to another file.")
+        else:
+            write_whole(self.out, data)
+
+
+def _to_standard_output(data: bytes) -> None:
+    try:
+        click.echo(data, nl=False)
+    except BrokenPipeError:
+        raise  # the reader has seen enough, and click ends quietly
+    except OSError as error:
+        raise InputError(f"The output can't be written: {error.strerror}.") from None
+
+
+def _with_outlet(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options that all exports share, gathered into its first argument."""
+
+    @click.option(
+        "--format",
+        "format_",
+        help=f"pdf, record, {', '.join(forums.FORUMS)}, or a forum that the league has described. "
+        "By default, pdf or record for an --out that ends in .pdf or .json, or the league's forum.",
+    )
+    @click.option("--out", type=click.Path(path_type=Path), help="Default: standard output.")
+    @click.option("--json", "as_json", is_flag=True, help='Print {"posts": [...]}.')
+    @click.option("--paper", type=click.Choice(Paper, case_sensitive=False), help="For a PDF.")
+    @league_option
+    @wraps(command)
+    def run(
+        format_: str | None,
+        out: Path | None,
+        as_json: bool,
+        paper: Paper | None,
+        league_path: Path | None,
+        **own: Any,
+    ) -> None:
+        with League(league_path) as league:
+            implied = _BY_SUFFIX.get(out.suffix.lower()) if out and not as_json else None
+            usual = league.settings.text(forums.CHOSEN, forums.PORTABLE.id)
+            chosen = forums.forum_id(format_ or implied or usual)
+            if as_json and chosen == forums.PDF:
+                raise click.UsageError("--json is for text formats, and a PDF is not one.")
+            command(Outlet(league, chosen, out, as_json, paper or usual_paper()), **own)
+
+    return run
+
+
+@click.group()
+def export() -> None:
+    """Write a sheet, a fight or the roster for a forum, for print or for checking."""
+
+
+@export.command()
+@click.argument("names", metavar="NAME...", nargs=-1, required=True)
+@click.option("--ruleset", "game", default="", help="The game, if a name is in more than one.")
+@_with_outlet
+def sheet(outlet: Outlet, names: tuple[str, ...], game: str) -> None:
+    """Export these fighters' sheets. Where two share a name, give one's number, as #12."""
+    league = outlet.league
+    profiles = [_profile(league, _member(league, name, game)) for name in names]
+    outlet.publish(sheets_document(profiles, league.name, date.today()))
+
+
+@export.command()
+@click.argument("number", type=int)
+@click.option(
+    "--working",
+    type=click.Choice(Detail, case_sensitive=False),
+    default="brief",
+    help="How much of the working to show.",
+)
+@click.option("--since", type=click.IntRange(min=0), help="Only a post of what follows this entry.")
+@click.option("--entry", type=int, help="Only the exchange that this entry is part of.")
+@click.option("--awards", is_flag=True, help="Only the awards.")
+@_with_outlet
+def fight(
+    outlet: Outlet, number: int, working: Detail, since: int | None, entry: int | None, awards: bool
+) -> None:
+    """Export a fight, or a part of it."""
+    if (since is not None) + (entry is not None) + awards > 1:
+        raise click.UsageError("Give only one of --since, --entry and --awards.")
+    kept = outlet.league.fights.open(number)
+    if kept.drift:
+        complain(f"This is the fight as it replays today. {kept.drift}")
+    if since is not None:
+        outlet.publish(fights.post_document(kept.fight, since, working))
+    elif entry is not None:
+        outlet.publish(fights.exchange_document(kept.fight, entry, working))
+    elif awards:
+        outlet.publish(fights.awards_document(kept.fight, working))
+    elif outlet.format == forums.RECORD:
+        outlet.send(write_record(kept.fight))
+    else:
+        outlet.publish(fights.fight_document(kept.fight, number, working, outlet.league.name))
+
+
+@export.command()
+@click.option("--ruleset", "game", default="", help="Only this game's fighters.")
+@click.option("--sheets", is_flag=True, help="Every fighter's whole sheet, and not a table.")
+@_with_outlet
+def roster(outlet: Outlet, game: str, sheets: bool) -> None:
+    """Export the fighters who are not archived."""
+    league = outlet.league
+    members = league.roster.members(league.roster.ids(game=game and league.games.rules(game).id))
+    build = sheets_document if sheets else roster_document
+    outlet.publish(build([_profile(league, each) for each in members], league.name, date.today()))
+
+
+@export.command()
+@click.argument("game", metavar="RULESET")
+@_with_outlet
+def blank(outlet: Outlet, game: str) -> None:
+    """Export an empty sheet, for a new player to fill in."""
+    outlet.publish(blank_sheet_document(outlet.league.games.rules(game), outlet.league.name))
+
+
+def _member(league: League, name: str, game: str) -> Member:
+    if re.fullmatch("#[0-9]{1,18}", name) and not league.roster.called(name, game):
+        return league.roster.get(int(name[1:]))
+    return league.roster.the_one_called(name, game)
+
+
+def _profile(league: League, member: Member) -> Profile:
+    rules = league.games.rules(member.game)
+    rulings = league.settings.rulings(rules)
+    portrait = league.roster.portrait(member.id) or b""
+    return Profile(rules, member.name, member.sheet(rules), rulings, member.player, portrait)

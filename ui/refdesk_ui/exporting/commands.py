@@ -1,0 +1,94 @@
+"""What the window can export. Each of these opens the export dialog on it.
+
+Whatever is needed from the league is read here, since documents are built on another thread.
+"""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import partial
+
+from refdesk.fight.fight import Fight
+from refdesk.publish import fights
+from refdesk.publish.document import Document
+from refdesk.publish.records import write_record
+from refdesk.publish.rosters import roster_document
+from refdesk.publish.sheets import Profile, blank_sheet_document, sheets_document
+from refdesk_ui.desk import Desk
+from refdesk_ui.exporting.dialog import ExportDialog
+from refdesk_ui.exporting.output import Subject
+
+
+def export_document(desk: Desk, document: Document, file_stem: str) -> ExportDialog:
+    return _opened(desk, _ready(document, file_stem))
+
+
+def export_fight(desk: Desk, number: int, entry: int | None = None) -> ExportDialog:
+    """Also offers the awards alone, and the exchange of `entry` or else the latest."""
+    kept = desk.league.fights.open(number)
+    dialog = export_any_fight(desk, kept.fight, number, entry)
+    if kept.drift:
+        dialog.caution.say(f"This is the fight as it replays today. {kept.drift}", "warning")
+    return dialog
+
+
+def export_any_fight(
+    desk: Desk, fight: Fight, number: int | None = None, entry: int | None = None
+) -> ExportDialog:
+    """With no `number`, a fight from outside the league."""
+    stem = f"Fight {number}, {fight.title}" if number else fight.title
+    whole = partial(fights.fight_document, fight, number, league=desk.league.name if number else "")
+    subjects = [Subject("Whole fight", stem, whole, True, partial(write_record, fight))]
+    if entry is not None or not fight.state.settled:
+        label = "Latest exchange" if entry is None else "Selected exchange"
+        entry = len(fight.log) - 1 if entry is None else entry
+        exchange = partial(fights.exchange_document, fight, entry)
+        subjects.append(Subject(label, f"{stem}, entry {entry}", exchange, True))
+    if fight.state.settled:
+        awards = partial(fights.awards_document, fight)
+        subjects.append(Subject("Awards", f"{stem}, awards", awards, True))
+    return _opened(desk, *subjects)
+
+
+def export_sheets(desk: Desk, ids: Iterable[int]) -> ExportDialog:
+    return _opened(desk, *_fighters(desk, ids))
+
+
+def export_roster(desk: Desk) -> ExportDialog:
+    return _opened(desk, *reversed(_fighters(desk, desk.league.roster.ids())))
+
+
+def export_blank_sheet(desk: Desk) -> ExportDialog:
+    blanks = (
+        blank_sheet_document(rules, desk.league.name) for rules in desk.league.games.playable()
+    )
+    return _opened(desk, *map(_ready, blanks))
+
+
+def _ready(document: Document, stem: str = "") -> Subject:
+    return Subject(document.title, stem or document.title, lambda _: document)
+
+
+def _fighters(desk: Desk, ids: Iterable[int]) -> list[Subject]:
+    """Their sheets, and for more than one fighter a table too."""
+    league, name = desk.league, desk.league.name
+    members = league.roster.members(ids)
+    games = {game: league.games.rules(game) for game in {member.game for member in members}}
+    rulings = {game: league.settings.rulings(rules) for game, rules in games.items()}
+    portraits = {member.id: league.roster.portrait(member.id) or b"" for member in members}
+
+    def profiles() -> Iterable[Profile]:
+        for member in members:
+            rules, portrait = games[member.game], portraits[member.id]
+            sheet = member.sheet(rules)
+            yield Profile(rules, member.name, sheet, rulings[rules.id], member.player, portrait)
+
+    label = members[0].name if len(members) == 1 else "Sheets"
+    sheets = Subject(label, label, lambda _: sheets_document(profiles(), name, date.today()))
+    table = Subject("Roster", "Roster", lambda _: roster_document(profiles(), name, date.today()))
+    return [sheets] if len(members) == 1 else [sheets, table]
+
+
+def _opened(desk: Desk, *subjects: Subject) -> ExportDialog:
+    dialog = ExportDialog(desk, subjects)
+    dialog.open()
+    return dialog

@@ -1,0 +1,214 @@
+"""The export dialog: any document in any format, seen before it is copied, saved or printed."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtGui import QGuiApplication, QKeySequence, QPageSize
+from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget
+
+from refdesk.errors import InputError
+from refdesk.files import write_whole
+from refdesk.publish.exchanges import Detail
+from refdesk.publish.forums import CHOSEN, PDF, RECORD
+from refdesk.publish.paper import Paper, usual_paper
+from refdesk_ui.desk import Desk
+from refdesk_ui.exporting import choices
+from refdesk_ui.exporting.output import Output, Subject, as_pdf, as_posts, as_record
+from refdesk_ui.exporting.pages import Pages, PagesView
+from refdesk_ui.exporting.post_views import Rendering, Source
+from refdesk_ui.widgets.controls import Picker, action, button
+from refdesk_ui.widgets.jobs import Job, Report
+from refdesk_ui.widgets.layout import STRETCH, Empty, Panel, column, row, split
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import Elided, set_role
+
+_FILE_KINDS = {".pdf": "PDF (*.pdf)", ".json": "Fight record (*.json)", ".txt": "Text (*.txt)"}
+_PAGE_SIZES = {Paper.A4: QPageSize.PageSizeId.A4, Paper.LETTER: QPageSize.PageSizeId.Letter}
+_ABOUT_RECORDS = (
+    "One file with the rules, the rulings, the starting sheets, and each entry with its results. "
+    "Anyone who has RefDesk can check the fight from it, with File › Check a fight record. "
+    "Private notes and unrevealed declarations are left out."
+)
+
+
+class ExportDialog(QDialog):
+    def __init__(self, desk: Desk, subjects: Sequence[Subject]) -> None:
+        super().__init__(desk.window)
+        self._desk, self._subjects = desk, subjects
+        self._job: Job[Output] | None = None
+        self.output: Output | None = None
+        """None while it is being made."""
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(940, 660)
+        self.subject = Picker("What to export", ((s.label, n) for n, s in enumerate(subjects)))
+        self.format = Picker("Format")
+        self.working = choices.detail_picker(desk.league)
+        self.paper = Picker("Paper size", ((paper.label, paper) for paper in Paper))
+        self.part = Picker("Post")
+        self.preview, self.source, self.pages = Rendering(), Source(), PagesView()
+        self.caution, self.notice, self.status = Notice(), Notice(), Elided(role="muted")
+        self.print_button = button("Print…", self._ask_to_print)
+        self.save_button = button("Save…", self._ask_where)
+        self.copy_button = button("Copy", self.copy, "primary")
+        self._arrange()
+        self._restore_choices()
+        for picker in (self.subject, self.format, self.working, self.paper):
+            picker.currentIndexChanged.connect(self._make)
+        self.part.currentIndexChanged.connect(self._show_post)
+        action(self, "Save", self.save_button.click, QKeySequence.StandardKey.Save)
+        action(self, "Print", self.print_button.click, QKeySequence.StandardKey.Print)
+        action(self, "Copy", self.copy_button.click, "Ctrl+Shift+C")
+        self._make()
+
+    def copy(self) -> None:
+        """Copy the post in view, and move on to the next."""
+        if self.output is None or not self.output.posts:
+            return
+        index, count = self.part.currentIndex(), len(self.output.posts)
+        QGuiApplication.clipboard().setText(self.output.posts[index].source)
+        self.part.setCurrentIndex(min(index + 1, count - 1))
+        self.status.setText(f"Part {index + 1} of {count} copied." if count > 1 else "Copied.")
+        with self.notice.catching():
+            if not self._desk.league.settings.text(CHOSEN):
+                self._desk.league.settings.put(CHOSEN, str(self.format.picked))
+
+    def save(self, path: Path) -> None:
+        assert self.output is not None
+        with self.notice.catching():
+            if path.exists() and path.samefile(self._desk.league.path):
+                raise InputError(f"{path} is the league itself. Save to another file.")
+            write_whole(path, self.output.data)
+            self._desk.preferences.setValue("export/folder", str(path.parent))
+            self.status.setText(f"Saved as {path}")
+
+    def _arrange(self) -> None:
+        preview, source = Panel("Preview"), Panel("Source")
+        preview.body.addWidget(self.preview)
+        source.body.addWidget(self.source)
+        self._posts = split(self._desk.preferences, "export", (preview, 1), (source, 1))
+        self._about_records = Empty("A record that anyone can check", _ABOUT_RECORDS)
+        self._views = QStackedWidget()
+        for view in (self.pages, self._posts, self._about_records):
+            self._views.addWidget(view)
+        pickers = row(self.subject, self.format, self.working, self.paper, STRETCH, self.part)
+        foot = row(
+            self.status,
+            button("Close", self.reject),
+            self.print_button,
+            self.save_button,
+            self.copy_button,
+        )
+        foot.setStretch(0, 1)
+        layout = column(pickers, self.caution, self._views, self.notice, foot, gap=10, margin=14)
+        layout.setStretchFactor(self._views, 1)
+        self.setLayout(layout)
+        self.subject.setVisible(len(self._subjects) > 1)
+
+    def _restore_choices(self) -> None:
+        """Paper, unless the last export was for a forum. Then the league's own forum."""
+        preferences, league = self._desk.preferences, self._desk.league
+        self._offer_formats()
+        if preferences.value("export/to") == "forum":
+            self.format.pick(choices.usual_forum(league).id)
+        chosen = preferences.value("export/paper")
+        usual = usual_paper(QLocale.system().name())
+        self.paper.pick(next((paper for paper in Paper if paper.value == chosen), usual))
+
+    def _subject(self) -> Subject:
+        return self._subjects[self.subject.currentIndex()]
+
+    def _offer_formats(self) -> None:
+        record = [("Record", RECORD)] if self._subject().record else []
+        self.format.offer([("PDF", PDF), *choices.forum_options(self._desk.league), *record])
+
+    def _work(self) -> Callable[[Report], Output]:
+        subject, detail = self._subject(), Detail(self.working.picked)
+        if self.format.picked == PDF:
+            return partial(as_pdf, subject, detail, Paper(self.paper.picked))
+        if self.format.picked == RECORD and subject.record:
+            return partial(as_record, subject.record)
+        forum = choices.known_forums(self._desk.league)[str(self.format.picked)]
+        return partial(as_posts, subject, detail, forum)
+
+    def _make(self) -> None:
+        self._offer_formats()
+        is_pdf, is_record = self.format.picked == PDF, self.format.picked == RECORD
+        is_post = not is_pdf and not is_record
+        self._views.setCurrentWidget(
+            self._posts if is_post else self.pages if is_pdf else self._about_records
+        )
+        self.working.setVisible(self._subject().has_working and not is_record)
+        self.paper.setVisible(is_pdf)
+        self.print_button.setVisible(is_pdf)
+        self.copy_button.setVisible(is_post)
+        set_role(self.save_button, "" if is_post else "primary")
+        (self.copy_button if is_post else self.save_button).setDefault(True)
+        self._desk.preferences.setValue("export/to", "forum" if is_post else "paper")
+        if self.sender() is self.paper:
+            self._desk.preferences.setValue("export/paper", Paper(self.paper.picked).value)
+        if self._job is not None:
+            self._job.cancel()
+        self._take(None)
+        self._job = Job(self, self._work(), self._take, self._fail, "Preparing the export…")
+
+    def _take(self, output: Output | None) -> None:
+        self.output = output
+        posts = output.posts if output else ()
+        for each in (self.save_button, self.print_button, self.copy_button):
+            each.setEnabled(output is not None and each.isVisibleTo(self))
+        self.notice.say(output.warning if output else "", "warning")
+        self.part.offer((f"Part {n} of {len(posts)}", n) for n in range(1, len(posts) + 1))
+        self.part.setCurrentIndex(0)
+        self.part.setVisible(len(posts) > 1)
+        self.status.setText("")
+        if output is not None and output.suffix == ".pdf":
+            pages = Pages(output.data)
+            self.pages.show_pages(pages)
+            self.status.setText(f"{pages.count:,} page{'s' if pages.count > 1 else ''}")
+        elif output is not None:
+            self._show_post()
+
+    def _fail(self, message: str) -> None:
+        self.notice.say(message)
+
+    def _show_post(self) -> None:
+        forum = choices.known_forums(self._desk.league).get(str(self.format.picked))
+        if self.output is None or forum is None:
+            return
+        index, count = self.part.currentIndex(), len(self.output.posts)
+        shown = self.output.posts[index : index + 1]
+        self.preview.show_posts(shown, forum)
+        self.source.show_posts(shown)
+        self.copy_button.setText(f"Copy {index + 1} of {count}" if count > 1 else "Copy")
+        if shown and forum.limit:
+            length = forum.length(shown[0].source)
+            self.status.setText(f"{length:,} of {forum.limit:,} {forum.counting.value}")
+
+    def _ask_where(self) -> None:
+        if self.output is None:
+            return
+        suffix = self.output.suffix
+        folder = Path(str(self._desk.preferences.value("export/folder", str(Path.home()))))
+        suggested = folder / self._subject().file_name(suffix)
+        chosen, _ = QFileDialog.getSaveFileName(self, "Save", str(suggested), _FILE_KINDS[suffix])
+        if chosen:
+            # The file dialog has asked about replacing only the name that was typed.
+            whole = Path(chosen + suffix)
+            self.save(Path(chosen) if Path(chosen).suffix or whole.exists() else whole)
+
+    def _ask_to_print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        if (pages := self.pages.pages) is None:
+            return
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageSize(QPageSize(_PAGE_SIZES[Paper(self.paper.picked)]))
+        printer.setDocName(self._subject().file_name(""))
+        asking = QPrintDialog(printer, self)
+        asking.setMinMax(1, pages.count)
+        if asking.exec():
+            work = partial(pages.print_on, printer)
+            Job(self, work, lambda _: self.status.setText("Printed."), self._fail, "Printing…")

@@ -1,0 +1,102 @@
+"""Keeps track of which part of a fight is to be copied next."""
+
+from msgspec import Struct
+
+from refdesk.fight.engine import Played
+from refdesk.fight.entries import Note
+from refdesk.league import League
+from refdesk.league.fights import Kept
+from refdesk.publish.exchanges import Detail
+from refdesk.publish.fights import post_document
+from refdesk.publish.forums import Forum
+from refdesk.publish.posts import Post, posts
+from refdesk_ui.exporting.choices import usual_detail, usual_forum
+
+_MOST_PREVIEWED = 40
+"""Entries. A preview is redone at every one, and must not slow down with a long backlog."""
+
+
+class Draft(Struct, frozen=True):
+    """The posts that tell a fight from after entry `since` as far as entry `until`."""
+
+    since: int
+    until: int
+    last: Played
+    forum: Forum
+    detail: Detail
+    posts: list[Post]
+
+    def still_tells(self, kept: Kept, league: League) -> bool:
+        log = kept.fight.log
+        is_intact = self.until < len(log) and log[self.until] is self.last
+        return is_intact and (self.forum, self.detail) == (
+            usual_forum(league),
+            usual_detail(league),
+        )
+
+
+class Preview(Struct, frozen=True):
+    posts: list[Post]
+    forum: Forum
+    status: str
+    part: str = ""
+    """`2 of 3`, when the next copy is known to be one of several."""
+
+
+class Outbox:
+    def __init__(self, league: League, number: int) -> None:
+        self._league, self._number = league, number
+        self._sent: Draft | None = None
+        self._copied = 0
+        """How many of its posts have been copied."""
+
+    def preview(self) -> Preview:
+        kept = self._league.fights.open(self._number)
+        if draft := self._under_way(kept):
+            part = f"{self._copied + 1} of {len(draft.posts)}"
+            return Preview([draft.posts[self._copied]], draft.forum, "more to copy", part)
+        since = self._since(kept)
+        draft = self._draft(kept, max(since, len(kept.fight.log) - 1 - _MOST_PREVIEWED))
+        if draft.since > since:
+            return Preview(
+                draft.posts, draft.forum, f"end of {draft.until - max(since, 0):,} entries"
+            )
+        part = f"1 of {len(draft.posts)}" if len(draft.posts) > 1 else ""
+        status = "since last copy" if kept.copied >= 0 else "not yet copied"
+        return Preview(draft.posts, draft.forum, status if _has_news(kept) else "copied", part)
+
+    def take(self) -> tuple[Post, int, int]:
+        """The next post, with its number and how many there are."""
+        kept = self._league.fights.open(self._number)
+        draft = self._under_way(kept)
+        if draft is None:
+            draft, self._copied = self._draft(kept, self._since(kept)), 0
+        self._sent = draft
+        self._copied += 1
+        return draft.posts[self._copied - 1], self._copied, len(draft.posts)
+
+    def note_copied(self) -> None:
+        """Entries count as copied only once every part has gone, so that none can be lost."""
+        if self._sent and self._copied == len(self._sent.posts):
+            self._league.fights.mark_copied(self._number, self._sent.until)
+
+    def _under_way(self, kept: Kept) -> Draft | None:
+        draft = self._sent
+        has_more = draft and self._copied < len(draft.posts)
+        return draft if draft and has_more and draft.still_tells(kept, self._league) else None
+
+    def _since(self, kept: Kept) -> int:
+        """With nothing new, the last post again. After a restart, that is its last exchange."""
+        if _has_news(kept):
+            return kept.copied
+        return min(self._sent.since, kept.copied - 1) if self._sent else kept.copied - 1
+
+    def _draft(self, kept: Kept, since: int) -> Draft:
+        forum, detail, log = usual_forum(self._league), usual_detail(self._league), kept.fight.log
+        written = posts(post_document(kept.fight, since, detail), forum)
+        return Draft(since, len(log) - 1, log[-1], forum, detail, written)
+
+
+def _has_news(kept: Kept) -> bool:
+    entries = (played.entry for played in kept.fight.log[kept.copied + 1 :])
+    return not all(isinstance(entry, Note) and entry.private for entry in entries)

@@ -1,0 +1,53 @@
+"""What the export dialog is given, and what it makes of that in one format."""
+
+import re
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from refdesk.publish.document import Document
+from refdesk.publish.exchanges import Detail
+from refdesk.publish.forums import Forum
+from refdesk.publish.paper import Paper, to_pdf
+from refdesk.publish.posts import Post, posts
+from refdesk_ui.widgets.jobs import Report
+
+_NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
+_LONGEST_STEM = 60
+
+
+class Subject(Struct, frozen=True):
+    """Something to export. Its functions are called off the window's thread."""
+
+    label: str
+    stem: str
+    build: Callable[[Detail], Document]
+    has_working: bool = False
+    record: Callable[[], bytes] | None = None
+
+    def file_name(self, suffix: str) -> str:
+        stem = " ".join(_NOT_IN_FILE_NAMES.sub(" ", self.stem).split())[:_LONGEST_STEM]
+        return (stem.strip(". ") or "Export") + suffix
+
+
+class Output(Struct, frozen=True):
+    data: bytes
+    """What a saved file holds."""
+    suffix: str
+    posts: tuple[Post, ...] = ()
+    warning: str = ""
+
+
+def as_posts(subject: Subject, detail: Detail, forum: Forum, _: Report) -> Output:
+    written = posts(subject.build(detail), forum)
+    text = "\n\n".join(post.source for post in written)
+    return Output(f"{text}\n".encode(), ".txt", tuple(written))
+
+
+def as_pdf(subject: Subject, detail: Detail, paper: Paper, report: Report) -> Output:
+    printed = to_pdf(subject.build(detail), paper, report)
+    return Output(printed.data, ".pdf", warning=printed.warning)
+
+
+def as_record(record: Callable[[], bytes], _: Report) -> Output:
+    return Output(record(), ".json")

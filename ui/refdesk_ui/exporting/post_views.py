@@ -1,0 +1,49 @@
+"""The two views of a post: as its readers will see it, and as the referee will paste it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtGui import QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from refdesk.publish.document import muted
+from refdesk.publish.forums import Forum
+from refdesk.publish.layout import GAP, Row
+from refdesk.publish.posts import Post
+from refdesk.publish.preview import post_html
+
+_MOST_SHOWN = 600
+"""Lines. Qt takes long to lay out more than anyone would read here."""
+
+
+class Rendering(QTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        _for_reading(self, "Preview of the post")
+
+    def show_posts(self, posts: Sequence[Post], forum: Forum) -> None:
+        parts = [part for post in posts for part in (GAP, *post.parts)][1:]
+        if (more := len(parts) - _MOST_SHOWN) > 0:
+            note = Row((muted(f"The preview ends here. The export has {more:,} more lines."),))
+            parts[_MOST_SHOWN:] = [GAP, note]
+        self.setHtml(post_html(parts, forum))
+
+
+class Source(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        _for_reading(self, "Source of the post")
+
+    def show_posts(self, posts: Sequence[Post]) -> None:
+        self.setPlainText("\n\n".join(post.source for post in posts))
+
+
+def scroll_to_end(view: QTextEdit | QPlainTextEdit) -> None:
+    view.moveCursor(QTextCursor.MoveOperation.End)
+    view.ensureCursorVisible()
+
+
+def _for_reading(view: QTextEdit | QPlainTextEdit, name: str) -> None:
+    view.setReadOnly(True)
+    view.setAccessibleName(name)
+    view.setProperty("role", "inset")
+    view.setTabChangesFocus(True)

@@ -1,0 +1,60 @@
+"""Opens a fight record, plays it again, and says whether it holds."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog
+
+from refdesk.publish.exchanges import Detail
+from refdesk.publish.fights import exchange_document, fight_document
+from refdesk.publish.posts import Post, posts
+from refdesk.publish.preview import SCREEN
+from refdesk.publish.records import Check, check, read_record
+from refdesk_ui.desk import Desk
+from refdesk_ui.exporting.commands import export_any_fight
+from refdesk_ui.exporting.post_views import Rendering
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.jobs import Job, Report
+from refdesk_ui.widgets.layout import STRETCH, Panel, column, row
+from refdesk_ui.widgets.notice import Notice
+
+
+class RecordDialog(QDialog):
+    def __init__(self, desk: Desk, path: Path) -> None:
+        super().__init__(desk.window)
+        self._desk, self._path = desk, path
+        self._checked = Check(None)
+        self.setWindowTitle(f"Record: {path.name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(720, 620)
+        self.verdict, self.caution, self.story = Notice(), Notice(), Rendering()
+        self._panel = Panel("The fight, played again")
+        self._panel.body.addWidget(self.story)
+        self.export_button = button("Export…", self._export)
+        self.export_button.setEnabled(False)
+        foot = row(STRETCH, self.export_button, button("Close", self.reject, "primary"))
+        self.setLayout(column(self.verdict, self.caution, self._panel, foot, gap=10, margin=14))
+        Job(self, self._check, self._show, self.verdict.say, "Playing the fight again…")
+
+    def _check(self, report: Report) -> tuple[Check, list[Post]]:
+        checked = check(read_record(self._path), report)
+        if (fight := checked.fight) is None:
+            return checked, []
+        if checked.difference:
+            return checked, posts(exchange_document(fight, len(fight.log) - 1, Detail.FULL), SCREEN)
+        return checked, posts(fight_document(fight), SCREEN)
+
+    def _show(self, found: tuple[Check, list[Post]]) -> None:
+        self._checked, story = found
+        holds = not self._checked.difference
+        self.verdict.say(self._checked.verdict, "info" if holds else "error")
+        self.caution.say(self._checked.caution, "warning")
+        if not holds:
+            self._panel.title.setText("Where the replay stopped")
+        self.story.show_posts(story, SCREEN)
+        self.export_button.setEnabled(holds)
+
+    def _export(self) -> None:
+        if self._checked.fight is not None:
+            self.accept()
+            export_any_fight(self._desk, self._checked.fight)
