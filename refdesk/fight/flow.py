@@ -28,15 +28,22 @@ def advance(run: Run, *, within_action: bool = False) -> None:
     agenda = run.state.agenda
     while agenda:
         task = agenda[-1]
-        if not isinstance(task, t.Inner) and _concluded(run):
+        if not do_next(run) or (within_action and isinstance(task, t.Close)):
             return
-        run.fuel.spend()
-        agenda.pop()
-        if _perform(task, run) is WAIT:
-            agenda.append(task)
-            return
-        if within_action and isinstance(task, t.Close):
-            return
+
+
+def do_next(run: Run) -> bool:
+    """Do the task on top of the agenda. False if it waits for an entry, or the fight is over."""
+    agenda = run.state.agenda
+    task = agenda[-1]
+    if not isinstance(task, t.Inner) and _concluded(run):
+        return False
+    run.fuel.spend()
+    agenda.pop()
+    if _perform(task, run) is WAIT:
+        agenda.append(task)
+        return False
+    return True
 
 
 def _concluded(run: Run) -> bool:
@@ -123,7 +130,7 @@ def _begin_round(_: t.BeginRound, run: Run) -> None:
     state.round += 1
     state.round_over, state.acted, state.turn, state.declared = False, frozenset(), None, {}
     run.events += [RoundBegan(state.round), Opened(Purpose.UPKEEP)]
-    _refill(run, Refill.ROUND)
+    refill(run, Refill.ROUND)
     tasks: list[t.Task] = [t.AtMoment(Moment.ROUND_START)]
     if state.round == 1 or flow.reorders:
         tasks += [t.SetOrder(), t.AtMoment(Moment.ORDER_SET)]
@@ -187,8 +194,8 @@ def _next_turn(_: t.NextTurn, run: Run) -> None:
         return
     seat = state.turn = fighter.seat
     state.acted, state.turn_closed = state.acted | {seat}, False
-    _refill(run, Refill.EVERY_TURN)
-    _refill(run, Refill.OWN_TURN, seat)
+    refill(run, Refill.EVERY_TURN)
+    refill(run, Refill.OWN_TURN, seat)
     acts = t.Resolve(seat) if run.rules.flow.turns is Turns.SIMULTANEOUS else t.AwaitAction(seat)
     start, end = t.AtMoment(Moment.TURN_START, seat), t.AtMoment(Moment.TURN_END, seat)
     run.then(start, t.PutWaiting(seat), acts, end, t.NextTurn())
@@ -245,7 +252,7 @@ def _end_round(_: t.EndRound, run: Run) -> None:
         run.check_out(fighter.seat)
 
 
-def _refill(run: Run, when: Refill, seat: int | None = None) -> None:
+def refill(run: Run, when: Refill, seat: int | None = None) -> None:
     state = run.state
     for pool in run.rules.pools:
         if pool.refill is when:

@@ -1,0 +1,113 @@
+"""`refdesk odds`: plays a script, and gives the odds of the dice that are still to come."""
+
+import json
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+import click
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.cli.common import FAILED, complain, league_option
+from refdesk.fight.choices import choices
+from refdesk.fight.entries import Plain, Setup
+from refdesk.fight.fight import Fight
+from refdesk.fight.odds import Odds, odds_of, odds_to_come, wording
+from refdesk.fight.performance import json_value, perform
+from refdesk.fight.script import Script, load_script
+from refdesk.formula.template import plain
+from refdesk.formula.values import Value
+
+
+class Staged(Struct, frozen=True):
+    """A script played to its end, with nothing stored."""
+
+    fight: Fight
+    memory: Mapping[str, Plain]
+    status: int
+
+
+@click.command()
+@click.argument("script", type=click.Path(path_type=Path))
+@click.option("--json", "as_json", is_flag=True, help="Print each pool's distribution as JSON.")
+@league_option
+@click.pass_context
+def odds(context: click.Context, script: Path, as_json: bool, league_path: Path | None) -> None:
+    """Give the odds at the end of a fight script.
+
+    --league supplies fighters and rulings, and nothing is stored there.
+    """
+    staged = stage(script, league_path)
+    coming = odds_to_come(staged.fight.state)
+    if as_json:
+        click.echo(json.dumps(_distributions(coming) if coming else {}))
+        for caveat in wording.caveats(coming) if coming else ():
+            complain(caveat)
+    else:
+        click.echo("\n".join(_told(staged, coming)))
+    context.exit(staged.status)
+
+
+def stage(path: Path, league_path: Path | None) -> Staged:
+    script, status = load_script(path), 0
+    with script.node["fighters"].blamed():
+        setup, memory = _in_league(script, league_path) if league_path else (script.setup, {})
+        fight = Fight.begin(script.rules, setup)
+    for number, beat in enumerate(perform(script, fight), 1):
+        fight = beat.fight
+        for fault in beat.faults:
+            complain(beat.cue.node.fault(f"Entry {number}: {fault}"))
+            status = FAILED
+    return Staged(fight, memory, status)
+
+
+def _in_league(script: Script, path: Path) -> tuple[Setup, Mapping[str, Plain]]:
+    from refdesk.league import League  # peewee takes longer to import than most odds to work out
+
+    rules, entrants = script.rules, list(script.setup.entrants)
+    with League(path) as league:
+        for seat, given in enumerate(entrants):
+            if not given.sheet:
+                member = league.roster.the_one_called(given.name, rules.id)
+                known = league.entrant(rules, member.id, given.side)
+                entrants[seat] = replace(known, pools=given.pools)
+        rulings = {**league.settings.written_rulings(rules), **script.setup.rulings}
+        memory = league.settings.memory(rules.id)
+    return replace(script.setup, entrants=tuple(entrants), rulings=rulings), memory
+
+
+def _distributions(coming: Odds) -> dict[str, dict[str, str]]:
+    return {
+        spread.key: {_key(value): str(chance) for value, chance in spread.chances.items()}
+        for spread in coming.spreads
+    }
+
+
+def _key(value: Value) -> str:
+    written = json_value(value)
+    return written if isinstance(written, str) else json.dumps(written)
+
+
+def _told(staged: Staged, coming: Odds | None) -> Iterator[str]:
+    state, asked = staged.fight.state, staged.fight.question
+    yield staged.fight.outcome + "." if state.over else plain(asked.prompt)
+    if coming is None or not coming.spreads:
+        yield "No dice still to come can change a pool."
+    if coming is not None:
+        for spread in coming.spreads:
+            yield from ("", *wording.spread_lines(spread, is_exact=coming.is_exact))
+        yield from (f"{name} is out: {_chance(c, coming)}" for name, c in coming.knockouts.items())
+        yield from wording.caveats(coming)
+    for who in asked.who if asked.actions else ():
+        for choice in choices(state, who.seat, staged.memory):
+            if choice.is_ready and (found := odds_of(state, choice.entry)):
+                yield f"\n{who.name}: {plain(choice.title)}"
+                yield from (f"  {e.name}: {_chance(e.chance, found)}" for e in found.outcomes)
+                notes = [wording.expected_damage(found), *wording.caveats(found)]
+                yield from (f"  {note}" for note in notes if note)
+
+
+def _chance(chance: Fraction, of: Odds) -> str:
+    exactly = wording.fraction(chance) if of.is_exact else ""
+    return wording.percent(chance) + (f" ({exactly})" if exactly else "")

@@ -1,0 +1,123 @@
+"""Sweeps: one matchup played again for each value of a stat or a ruling."""
+
+from collections.abc import Callable, Mapping
+from fractions import Fraction
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.errors import InputError, Refused
+from refdesk.fight.autopilot.matchup import Tally, play_matchup
+from refdesk.fight.engine import start
+from refdesk.fight.entries import Plain, Setup
+from refdesk.formula.numbers import Number, exact, magnitude
+from refdesk.formula.values import Kind, Value, in_sentence, possessive
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.model import Ruleset
+
+MOST_POINTS = 25
+_USUAL_POINTS = 9
+
+
+class Dial(Struct, frozen=True):
+    """Something to vary: a field on one fighter's sheet or, with no seat, a ruling."""
+
+    field: Field
+    seat: int | None
+    title: str
+
+    @property
+    def is_number(self) -> bool:
+        return self.field.type.kind is Kind.NUMBER
+
+    def now(self, setup: Setup) -> Value:
+        given = setup.rulings if self.seat is None else setup.entrants[self.seat].sheet
+        written = given.get(self.field.id)
+        return self.field.default if written is None else self.field.read(written)
+
+    def turned(self, setup: Setup, value: Value) -> Setup:
+        change = {self.field.id: self.field.write(value)}
+        if self.seat is None:
+            return replace(setup, rulings={**setup.rulings, **change})
+        entrants = list(setup.entrants)
+        entrants[self.seat] = replace(
+            entrants[self.seat], sheet={**entrants[self.seat].sheet, **change}
+        )
+        return replace(setup, entrants=tuple(entrants))
+
+    def usual_range(self, setup: Setup) -> tuple[Number, Number]:
+        """About half its present value to either side, within what the field allows."""
+        now, least, most = self.now(setup), self.field.least, self.field.most
+        middle = now if isinstance(now, Number) else 0
+        half = Fraction(magnitude(middle), 2)
+        if self.field.form is Form.PERCENT:
+            reach: Number = max(half, Fraction(1, 5))
+        else:
+            reach = 4 * max(1, half // 4)  # so that the usual steps land on the present value
+        low, high = exact(middle - reach), exact(middle + reach)
+        return (
+            low if least is None else max(low, least),
+            high if most is None else min(high, most),
+        )
+
+    def values(self, low: Plain = None, high: Plain = None, step: Plain = None) -> list[Value]:
+        """Every choice or, for a number, from `low` to `high`. Raises `InputError`."""
+        if not self.is_number:
+            return [*self.field.options] or [False, True]
+        first, last = self._number(low, "From"), self._number(high, "To")
+        if last <= first:
+            raise InputError(f"{self.title}: the range must run from a lower value to a higher.")
+        stride = self._number(step, "Step") if step else self._usual_step(last - first)
+        if stride <= 0:
+            raise InputError("Step: it must be above 0.")
+        if (count := (last - first) // stride + 1) > MOST_POINTS:
+            raise InputError(
+                f"That makes {count:,} values. Take a longer step, for {MOST_POINTS} at most."
+            )
+        return [exact(first + place * stride) for place in range(count)]
+
+    def _number(self, given: Plain, label: str) -> Number:
+        field = replace(self.field, label=label, optional=False)
+        number = (replace(field, least=None, most=None) if label == "Step" else field).read(given)
+        assert isinstance(number, Number)
+        return number
+
+    def _usual_step(self, span: Number) -> Number:
+        step = Fraction(span, _USUAL_POINTS - 1)
+        return max(1, round(step)) if self.field.form is Form.WHOLE else step
+
+
+def dials(rules: Ruleset, setup: Setup) -> list[Dial]:
+    found = [
+        Dial(field, seat, f"{possessive(entrant.name)} {in_sentence(field.label)}")
+        for seat, entrant in enumerate(setup.entrants)
+        for field in rules.fields.values()
+    ]
+    found += [
+        Dial(r.field, None, f"Ruling on {in_sentence(r.field.label)}")
+        for r in rules.rulings.values()
+    ]
+    return [d for d in found if d.is_number or d.field.form in (Form.CHOICE, Form.FLAG)]
+
+
+def sweep(
+    rules: Ruleset,
+    setup: Setup,
+    dial: Dial,
+    values: list[Value],
+    fights: int,
+    seed: int,
+    memory: Mapping[str, Plain] | None = None,
+    report: Callable[[int], object] = lambda _: None,
+) -> list[Tally]:
+    """A tally for each value. `report` is told the fights finished, over all of them."""
+    tallies: list[Tally] = []
+    for value in values:
+        try:
+            state = start(rules, dial.turned(setup, value)).state
+        except Refused as refusal:
+            raise Refused(f"With {dial.title} at {dial.field.show(value)}: {refusal}") from None
+        tallies.append(
+            play_matchup(state, fights, seed, memory, lambda n: report(len(tallies) * fights + n))
+        )
+    return tallies

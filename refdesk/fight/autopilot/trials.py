@@ -1,0 +1,131 @@
+"""Trials: a choice played through to its fighter's next turn, while everyone else stands still."""
+
+from collections.abc import Hashable, Iterator
+
+from msgspec import Struct
+
+from refdesk.errors import FormulaError, Refused
+from refdesk.fight import state as t
+from refdesk.fight.autopilot.positions import stance, turn_pools
+from refdesk.fight.entries import Act
+from refdesk.fight.flow import do_next, undeclared
+from refdesk.fight.odds.branches import Branch
+from refdesk.fight.odds.offers import offers
+from refdesk.fight.odds.rolling import Effort
+from refdesk.fight.odds.unfolding import Unfolding
+from refdesk.fight.odds.worth import worth
+from refdesk.fight.run import Run
+from refdesk.formula.numbers import Number
+from refdesk.rules.steps import Action
+
+_QUICK = Effort(
+    most_falls=500,
+    most_cases=2_000,
+    most_branches=40,
+    samples=100,
+    most_steps=20_000,
+    most_answers=0,
+)
+_MOST_ROUNDS_AHEAD = 4
+_MOST_SEQUELS = 3
+
+
+class Sequel(Struct, frozen=True):
+    """One way in which things may stand when the fighter next acts."""
+
+    chance: float
+    state: t.State
+
+
+class Trial(Struct, frozen=True):
+    entry: Act
+    gain: float
+    """The expected change in how well the fighter's side stands."""
+    turns: float
+    """The time that it takes."""
+    after: t.State
+    """The likeliest state just after the choice itself."""
+    sequels: tuple[Sequel, ...]
+    """There is none for an outcome that ends this fighter's fight."""
+
+
+def trials(state: t.State, action: Action, seat: int) -> Iterator[Trial]:
+    """One for each legal way to take the action."""
+    for entry in offers(state, action, seat):
+        if trial := try_out(state, entry):
+            yield trial
+
+
+def try_out(state: t.State, entry: Act) -> Trial | None:
+    """None if the entry is not legal."""
+    try:
+        return _trial(state, entry, Unfolding(_QUICK))
+    except (Refused, FormulaError):
+        return None
+
+
+def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
+    seat, gain = entry.who, -worth(state, entry.who)
+    ends = [e for b in unfolding.of_entry(state, entry) for e in unfolding.with_answers(b, state)]
+    results = sorted(((float(e.cases.chance), e.state) for e in ends), key=lambda r: -r[0])
+    alike: dict[Hashable, Sequel] = {}
+    for chance, after in results:
+        gain += chance * worth(after, seat)
+        if _fights_on(after, seat):
+            first = alike.get(key := stance(after, seat), Sequel(0, after))
+            alike[key] = Sequel(first.chance + chance, first.state)
+    likeliest = list(alike.values())[:_MOST_SEQUELS]
+    scale = sum(each.chance for each in alike.values()) / (sum(e.chance for e in likeliest) or 1)
+    sequels, has_declared = [], isinstance(state.agenda[-1], t.AwaitDeclarations)
+    for each in likeliest:
+        later, upkeep = next_turn(each.state, seat, has_declared=has_declared)
+        gain += each.chance * scale * upkeep
+        sequels += [Sequel(each.chance * scale, later)] if later else []
+    turns = _clock(sequels[0].state, seat) - _clock(state, seat) if sequels else 1.0
+    return Trial(entry, gain, turns, results[0][1], tuple(sequels))
+
+
+def next_turn(state: t.State, seat: int, *, has_declared: bool) -> tuple[t.State | None, float]:
+    """The likeliest state when this fighter next acts, and their side's expected gain by then."""
+    unfolding, run, gain = Unfolding(_QUICK), Run(state), 0.0
+    if has_declared:
+        run.state.agenda.pop()
+    while run.state.round <= state.round + _MOST_ROUNDS_AHEAD:
+        ends = unfolding.until([Branch(run)], 0)
+        run = max(ends, key=lambda end: end.cases.chance).run if len(ends) > 1 else ends[0].run
+        if len(ends) > 1:
+            mean = sum(float(end.cases.chance) * worth(end.state, seat) for end in ends)
+            gain += mean - worth(run.state, seat)
+        if not _fights_on(run.state, seat):
+            break
+        if _is_to_act(run.state, seat):
+            return run.state, gain + worth(run.state, seat) - worth(state, seat)
+        if isinstance(run.state.agenda[-1], t.BeginRound):
+            do_next(run)
+            # Who goes first makes no difference when nobody else acts, and it would take dice.
+            run.state.agenda[:] = [e for e in run.state.agenda if not isinstance(e, t.SetOrder)]
+        else:
+            run.state.agenda.pop()
+    return None, gain + worth(run.state, seat) - worth(state, seat)
+
+
+def _fights_on(state: t.State, seat: int) -> bool:
+    me = state.fighters[seat]
+    return me.out is None and any(f.out is None and f.side != me.side for f in state.fighters)
+
+
+def _is_to_act(state: t.State, seat: int) -> bool:
+    task = state.agenda[-1]
+    if isinstance(task, t.AwaitDeclarations):
+        return any(fighter.seat == seat for fighter in undeclared(state))
+    return isinstance(task, t.AwaitAction) and task.seat == seat
+
+
+def _clock(state: t.State, seat: int) -> float:
+    """The rounds gone by, and the share of this turn that the fighter has spent."""
+    me = state.fighters[seat].ref
+    for pool in turn_pools(state.rules):
+        left, most = state.pools[me, pool.id], state.ceiling(me, pool)
+        if most and isinstance(left, Number):
+            return state.round + 1 - float(left / most)
+    return state.round

@@ -1,0 +1,59 @@
+"""A matchup's results in words, the same for the window and the command line."""
+
+from fractions import Fraction
+
+from refdesk.fight.autopilot.matchup import Side, Tally, mean
+from refdesk.fight.autopilot.pilot import Stop
+from refdesk.fight.odds.wording import percent
+from refdesk.formula.numbers import exact, show_number
+from refdesk.formula.values import in_sentence
+from refdesk.rules.model import Ruleset
+
+WHOSE_RATES = (
+    "These are the autopilot's win rates, with it playing every side. "
+    "Players who plan further ahead will get others."
+)
+NO_DICE = "No dice were rolled, so the fights differ only where two choices seemed about as good."
+
+_UNDECIDED = {
+    Stop.OVER: "with no winner",
+    Stop.STALEMATE: "in stalemate",
+    Stop.TOO_LONG: "too long to finish",
+    Stop.NO_CHOICE: "with no legal choice left",
+}
+
+
+def interval(tally: Tally, side: Side) -> str:
+    low, high = tally.interval(side)
+    return f"{percent(low)} to {percent(high)}"
+
+
+def undecided(tally: Tally) -> str:
+    """`3 with no winner, 5 in stalemate`"""
+    counts = {**tally.stops, Stop.OVER: tally.stops[Stop.OVER] - (tally.fights - tally.undecided)}
+    return ", ".join(f"{counts[s]:,} {words}" for s, words in _UNDECIDED.items() if counts.get(s))
+
+
+def lengths(tally: Tally, rules: Ruleset) -> str:
+    if not tally.lengths:
+        return "No fight came to an end."
+    word, first, last = rules.display.round, min(tally.lengths), max(tally.lengths)
+    if first == last:
+        return f"Fights ended in {word} {first:,}."
+    average = _about(mean(tally.lengths))
+    return f"Fights ended in {word} {average} on average, from {first:,} to {last:,}."
+
+
+def left(side: Side, rules: Ruleset) -> str:
+    if not side.wins or rules.vital is None:
+        return ""
+    amount = f"{_about(mean(side.left))} of {show_number(side.whole)}"
+    return f"{side.name}: {amount} {in_sentence(rules.vital.label)} left after a win, on average."
+
+
+def caveats(*tallies: Tally) -> list[str]:
+    return [WHOSE_RATES, *([] if any(tally.has_dice for tally in tallies) else [NO_DICE])]
+
+
+def _about(number: Fraction) -> str:
+    return show_number(exact(round(number, 1 if number < 100 else 0)))

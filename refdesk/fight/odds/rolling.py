@@ -1,0 +1,180 @@
+"""Rolls dice on a branch: every way that they can fall or, where those are too many, a sample."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from math import ceil, floor
+from random import Random
+
+from msgspec import Struct
+
+from refdesk.fight.events import Dice
+from refdesk.fight.odds import dice as ways
+from refdesk.fight.odds.branches import Branch
+from refdesk.fight.odds.cases import Cases
+from refdesk.fight.odds.reading import (
+    deciding,
+    minds_order,
+    names_in,
+    needed_from,
+    needed_inside,
+    still_needed,
+)
+from refdesk.fight.odds.stepping import next_step, take_alike
+from refdesk.fight.state import AwaitRoll, Resume, Task
+from refdesk.formula.arithmetic import ORDERINGS
+from refdesk.formula.numbers import Number, exact
+from refdesk.formula.terms import Comparison, Fuel, Local, Term
+from refdesk.rules import steps as s
+
+_FEWEST_SAMPLES = 20
+
+
+class Effort(Struct, frozen=True):
+    """How much counting is worth doing before sampling instead."""
+
+    most_falls: int = 25_000
+    """Of one roll."""
+    most_cases: int = 100_000
+    most_branches: int = 1_000
+    samples: int = 4_000
+    most_steps: int = 400_000
+    """With more than these to take, even a sample is given up."""
+    most_answers: int = 400
+    """Up to this many rolls each get the answer that suits them. More all get the same one."""
+
+
+class Roller:
+    def __init__(self, effort: Effort) -> None:
+        self._effort = effort
+        self._random = Random(0)  # so that the same question always gets the same answer
+        self.has_sampled = False
+
+    def roll(self, branch: Branch) -> list[Branch]:
+        """Roll the dice that the branch is waiting for."""
+        agenda = branch.state.agenda
+        task = agenda.pop()
+        assert isinstance(task, AwaitRoll)
+        needed = still_needed(agenda)
+        # Stand-ins until the dice fall. They stay, for a title to show, if nothing else reads them.
+        branch.run.bind(task.id, task.dice.count)
+        branch.run.bind(f"{task.id}.faces", (1,) * task.dice.count)
+        branch.forget(needed)
+        branch.story = branch.story or ()
+        branch.run.fuel = Fuel()  # in play, each roll is an entry with a budget of its own
+        if f"{task.id}.faces" in needed:
+            self._roll_faces(branch, task)
+        elif parts := _against_a_mark(branch, task):
+            return parts
+        else:
+            self._roll_total(branch, task)
+        return [branch]
+
+    def thinned(self, branches: list[Branch]) -> list[Branch]:
+        """The branches, or a sample of them if they are too many."""
+        if len(branches) <= self._effort.most_branches:
+            return branches
+        self.has_sampled = True
+        chances = [branch.cases.chance for branch in branches]
+        count = self._effort.most_branches
+        share = Fraction(sum(chances), count)
+        weights = [float(chance / share) for chance in chances]
+        drawn = Counter(self._random.choices(range(len(branches)), weights, k=count))
+        for place, times in drawn.items():
+            cases = branches[place].cases
+            unit = cases.unit * times * share / chances[place]
+            branches[place].cases = Cases(unit, cases.weights, cases.columns)
+        return [branches[place] for place in drawn]
+
+    def _fits(self, branch: Branch, falls: int) -> bool:
+        effort = self._effort
+        return falls <= effort.most_falls and falls * len(branch.cases) <= effort.most_cases
+
+    def _roll_total(self, branch: Branch, task: AwaitRoll) -> None:
+        count, sides = task.dice.count, task.dice.sides
+        if not ways.can_total(count, sides) or not self._fits(branch, count * (sides - 1) + 1):
+            self._sample(branch, task)
+            return
+        weights = ways.totals(count, sides)
+        totals = [exact(count + above + task.dice.bonus) for above in range(len(weights))]
+        repeats = _cross(branch, weights, task.dice)
+        branch.bind_open(task.id, [*totals * repeats])
+
+    def _roll_faces(self, branch: Branch, task: AwaitRoll) -> None:
+        count, sides = task.dice.count, task.dice.sides
+        in_order = minds_order(branch.state.agenda)
+        if not self._fits(branch, ways.count_hands(count, sides, in_order=in_order)):
+            self._sample(branch, task)
+            return
+        hands, weights = zip(*ways.hands(count, sides, in_order=in_order), strict=True)
+        _bind_hands(branch, task, hands * _cross(branch, weights, task.dice))
+
+    def _sample(self, branch: Branch, task: AwaitRoll) -> None:
+        self.has_sampled = True
+        cases, dice, draw = branch.cases, task.dice, self._random.choices
+        count = max(_FEWEST_SAMPLES, ceil(self._effort.samples * cases.chance))
+        whole = sum(cases.weights)
+        rows = draw(range(len(cases)), [weight / whole for weight in cases.weights], k=count)
+        branch.cases = cases.rows(rows, [whole] * count, count)
+        faces = range(1, dice.sides + 1)
+        _bind_hands(branch, task, [tuple(draw(faces, k=dice.count)) for _ in rows])
+
+
+def _cross(branch: Branch, weights: Sequence[int], dice: Dice) -> int:
+    """Repeat each case once for each way to fall. Gives the number of cases that there were."""
+    cases = branch.cases
+    rows = [row for row in range(len(cases)) for _ in weights]
+    products = [old * new for old in cases.weights for new in weights]
+    branch.cases = cases.rows(rows, products, dice.sides**dice.count)
+    return len(cases)
+
+
+def _bind_hands(branch: Branch, task: AwaitRoll, hands: Sequence[ways.Faces]) -> None:
+    branch.bind_open(task.id, [exact(sum(hand) + task.dice.bonus) for hand in hands])
+    branch.bind_open(f"{task.id}.faces", list(hands))
+
+
+def _against_a_mark(branch: Branch, task: AwaitRoll) -> list[Branch]:
+    """The short way, for a roll whose only use is to be compared with something in the next step.
+
+    All the totals on one side of that mark play alike, so a running sum counts them at once.
+    """
+    dice, cases = task.dice, branch.cases
+    found = _mark(branch.state.agenda, task.id)
+    if found is None or not ways.can_total(dice.count, dice.sides):
+        return []
+    mark, tie_is_low = found
+    values = cases.values(mark, branch.state)
+    marks = [value for value in values if isinstance(value, Number)]
+    if len(marks) < len(values):
+        return []  # the long way will say what is missing
+    lowest, running = dice.count + dice.bonus, ways.lowest_totals(dice.count, dice.sides)
+    cuts = [floor(at - lowest) + 1 if tie_is_low else ceil(at - lowest) for at in marks]
+    whole, last = running[-1], len(running) - 1
+    low = [0 if cut < 0 else running[cut] if cut < last else whole for cut in cuts]
+    step = next_step(branch)
+    assert step is not None
+    parts = []
+    for total, counts in ((lowest, low), (lowest + last - 1, [whole - each for each in low])):
+        if rows := [row for row, count in enumerate(counts) if count]:
+            weights = [cases.weights[row] * counts[row] for row in rows]
+            parts.append(part := branch.fork(cases.rows(rows, weights, whole)))
+            part.run.bind(task.id, exact(total))
+            take_alike(step, part)
+    return parts
+
+
+def _mark(agenda: list[Task], roll: str) -> tuple[Term, bool] | None:
+    """What the roll is compared with, and whether a tie goes the way of the lower totals."""
+    task = agenda[-1]
+    if not isinstance(task, Resume) or task.at >= len(task.steps):
+        return None
+    step = task.steps[task.at]
+    test = deciding(step)[0] if isinstance(step, s.If | s.Let) else None
+    if not isinstance(test, Comparison) or test.operator not in ORDERINGS:
+        return None
+    later = still_needed(agenda[:-1]) | needed_from(task.steps)[task.at + 1] | needed_inside(step)
+    for mine, other, ties in ((test.left, test.right, "> <="), (test.right, test.left, "< >=")):
+        if isinstance(mine, Local) and mine.key == roll and roll not in later | names_in(other):
+            return other, test.operator in ties.split()
+    return None

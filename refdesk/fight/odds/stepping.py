@@ -1,0 +1,71 @@
+"""Runs a ruleset's steps on a branch, which divides only where its cases would part ways."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from refdesk.fight import steps
+from refdesk.fight.odds.branches import Branch
+from refdesk.fight.odds.cases import open_names
+from refdesk.fight.odds.naming import gist
+from refdesk.fight.odds.reading import deciding, names_in, set_by
+from refdesk.fight.state import Resume
+from refdesk.rules import steps as s
+
+
+def next_step(branch: Branch) -> s.Step | None:
+    """Take one step off the run of steps that is on top of the agenda."""
+    agenda = branch.state.agenda
+    task = agenda.pop()
+    assert isinstance(task, Resume)
+    if task.at + 1 < len(task.steps):
+        agenda.append(Resume(task.steps, task.at + 1))
+    return task.steps[task.at] if task.at < len(task.steps) else None
+
+
+def take(step: s.Step, branch: Branch) -> list[Branch]:
+    """Take the step in every case. Gives any new branches that this splits off."""
+    state, cases = branch.state, branch.cases
+    if not cases.columns:
+        _perform(step, branch)
+        return []
+    unknown = open_names(state.names)
+    terms = [term for term in deciding(step) if not names_in(term).isdisjoint(unknown)]
+    if terms and isinstance(step, s.Let):
+        branch.bind_open(step.id, list(cases.values(step.formula, state)))
+        return []
+    branch.cases, *others = cases.split_by([cases.values(term, state) for term in terms])
+    forks = [branch.fork(each) for each in others]
+    for each in (branch, *forks):
+        take_alike(step, each)
+    return forks
+
+
+def take_alike(step: s.Step, branch: Branch) -> None:
+    """Take a step that is known to do the same in all of the branch's cases."""
+    with in_first_case(branch, set_by(step)):
+        _perform(step, branch)
+
+
+@contextmanager
+def in_first_case(branch: Branch, replaced: set[str]) -> Iterator[None]:
+    """Gives the open names real values for a while. Those that were `replaced` stay as set."""
+    state = branch.state
+    marks = {key: state.names[key] for key in open_names(state.names) if key not in replaced}
+    state.names = branch.cases.as_in_first(state.names)
+    yield
+    state.names = {**state.names, **marks}
+
+
+def _perform(step: s.Step, branch: Branch) -> None:
+    """As the engine does, but without the titles and the working, which nobody will read."""
+    run = branch.run
+    if isinstance(step, s.Let):
+        run.bind(step.id, step.formula.work(run.env).value)
+    elif isinstance(step, s.If):
+        if taken := step.then if step.test.work(run.env).holds else step.otherwise:
+            run.then(Resume(taken))
+    elif isinstance(step, s.Say):
+        if branch.story is not None and (said := gist(step.text, run.env)):
+            branch.story += (said,)
+    elif not isinstance(step, s.Hint):
+        steps.perform(step, run)

@@ -1,0 +1,66 @@
+"""Odds in words. A figure that has been rounded for show never claims a certainty that it lacks."""
+
+from fractions import Fraction
+
+from refdesk.fight.odds.forecast import Odds, Spread
+from refdesk.formula.numbers import exact, show_number, show_signed
+from refdesk.formula.values import in_sentence, show
+
+SAMPLED = "Estimated from a sample, as the dice can fall in too many ways to count."
+
+_MOST_DIGITS_SHOWN = 9
+
+
+def percent(chance: Fraction) -> str:
+    tenths = round(chance * 1000)
+    if 0 < chance < 1 and tenths in (0, 1000):
+        return ">99.9%" if tenths else "<0.1%"
+    return f"{show_number(exact(Fraction(tenths, 10)))}%"
+
+
+def fraction(chance: Fraction) -> str:
+    """`19/50`, or nothing for one too long to take in."""
+    return str(chance) if 1 < chance.denominator < 10**_MOST_DIGITS_SHOWN else ""
+
+
+def average(spread: Spread) -> str:
+    """`−9.3 HP`, or nothing for a pool that holds no number."""
+    change = spread.expected_change
+    if change is None:
+        return ""
+    rounded = exact(round(change, 1 if abs(change) >= 1 else 2))
+    return f"{show_signed(rounded)} {in_sentence(spread.label)}"
+
+
+def expected_damage(odds: Odds) -> str:
+    """`Ann −9.3 HP on average`"""
+    changes = [f"{each.owner} {average(each)}" for each in odds.spreads if each.is_vital]
+    return f"{', '.join(changes)} on average" if changes else ""
+
+
+def in_brief(odds: Odds, most: int = 4) -> str:
+    """`A hit 62% · A miss 38%`, for a row in a list of choices."""
+    about = "" if odds.is_exact else "about "
+    parts = [f"{each.name} {about}{percent(each.chance)}" for each in odds.outcomes[:most]]
+    return " · ".join(parts + ["…"] * (len(odds.outcomes) > most))
+
+
+def caveats(odds: Odds) -> list[str]:
+    return [*odds.assumptions, *([] if odds.is_exact else [SAMPLED])]
+
+
+def spread_lines(spread: Spread, *, is_exact: bool) -> list[str]:
+    mean = f", {average(spread)} on average" if average(spread) else ""
+    rows = [(show(value, spread.type), chance) for value, chance in spread.chances.items()]
+    width = max(len(value) for value, _ in rows)
+    return [
+        f"{spread.title}, now {show(spread.before, spread.type)}{mean}",
+        *(
+            f"  {value:>{width}}  {chance_cell(chance, is_exact=is_exact)}"
+            for value, chance in rows
+        ),
+    ]
+
+
+def chance_cell(chance: Fraction, *, is_exact: bool) -> str:
+    return f"{percent(chance):>6}  {fraction(chance) if is_exact else ''}".rstrip()
