@@ -6,6 +6,7 @@ that has moved on since the fight began, and can take it back again.
 
 from collections.abc import Mapping
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from refdesk.errors import InputError, Refused
@@ -22,7 +23,7 @@ from refdesk.formula.values import Kind, Ref, Value, in_sentence, show
 from refdesk.rules.model import FIGHTER, Ruleset
 from refdesk.rules.scene import Ending, Fighter
 from refdesk.rules.sheet import Sheet, read_item, write_values
-from refdesk.rules.steps import Exit, Steps
+from refdesk.rules.steps import Exit, Input, Steps
 
 
 def settle(run: Run, entry: Settle) -> Settle:
@@ -208,3 +209,30 @@ def _grant(
     state.fit_pools()
     run = _run_steps(state, rules.awards.afterwards, me)
     return run.fighter(me.seat).sheet, run.events
+
+
+class Asked(Struct, frozen=True):
+    """One of the inputs that settling asks of a fighter, ready for a form."""
+
+    input: Input
+    default: Value
+    candidates: tuple[Value, ...]
+
+
+def asked_at_settling(state: State, entry: Settle) -> dict[int, list[Asked]]:
+    """By seat, the inputs that apply if the fight ends as `entry` says. Raises `Refused`."""
+    run = Run(state)
+    prepare(run, entry)
+    asked = {}
+    for fighter in run.state.fighters:
+        env = run.env_of(fighter.seat)
+        asked[fighter.seat] = [
+            Asked(
+                each,
+                each.default.work(env).value if each.default else None,
+                each.among.work(env).elements if each.among else (),
+            )
+            for each in run.rules.awards.inputs
+            if each.when is None or each.when.work(env).holds
+        ]
+    return asked

@@ -89,30 +89,40 @@ def choices(state: State, seat: int, memory: Mapping[str, Plain] | None = None) 
 
 
 def variants(
-    state: State, action: Action, seat: int, memory: Mapping[str, Plain] | None = None
+    state: State,
+    action: Action,
+    seat: int,
+    memory: Mapping[str, Plain] | None = None,
+    fixed: Names | None = None,
 ) -> list[dict[str, Plain]]:
-    """The inputs of each way to take an action. One that must be typed is left out."""
+    """The inputs of each way to take an action, given those that are `fixed`.
+
+    An input that must be typed is left out.
+    """
     names = names_for(state, action, state.fighters[seat])
     known = {**(memory or {}), **state.memory}
     try:
-        return list(islice(_fill(state, action.inputs, names, known), MOST_FOR_AN_ACTION)) or [{}]
+        found = _fill(state, action.inputs, names, known, fixed or {})
+        return list(islice(found, MOST_FOR_AN_ACTION))
     except (FormulaError, InputError):
         return [{}]
 
 
 def _fill(
-    state: State, inputs: tuple[Input, ...], names: Names, memory: Mapping[str, Plain]
+    state: State, inputs: tuple[Input, ...], names: Names, memory: Mapping[str, Plain], fixed: Names
 ) -> Iterator[dict[str, Plain]]:
     if not inputs:
         yield {}
         return
     first, me = inputs[0], names["self"]
     assert isinstance(me, Ref)
-    values = options(first, Env(state, names), memory)
+    values = (fixed[first.id],) if first.id in fixed else options(first, Env(state, names), memory)
     if not values:
-        yield {}
+        yield {
+            each.id: write_input(each, fixed[each.id], me) for each in inputs if each.id in fixed
+        }
     for value in values:
-        for rest in _fill(state, inputs[1:], {**names, first.id: value}, memory):
+        for rest in _fill(state, inputs[1:], {**names, first.id: value}, memory, fixed):
             yield {first.id: write_input(first, value, me), **rest}
 
 

@@ -1,11 +1,10 @@
 """A fight: its rules, its setup, and its log with what came of each entry. It never changes;
 entering, undoing and amending each give a new one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from msgspec import Struct
 
-from refdesk.errors import Refused
 from refdesk.fight.engine import Played, apply, start
 from refdesk.fight.entries import Entrant, Entry, Join, Plain, Setup
 from refdesk.fight.events import Changed
@@ -45,10 +44,7 @@ class Fight(Struct, frozen=True, eq=False):
 
     @property
     def title(self) -> str:
-        sides: dict[str, list[str]] = {}
-        for fighter in self.state.fighters:
-            sides.setdefault(fighter.side, []).append(fighter.name)
-        return " v ".join(listed(names) for names in sides.values())
+        return " v ".join(listed(names) for names in sides(self.state).values())
 
     @property
     def outcome(self) -> str:
@@ -57,7 +53,7 @@ class Fight(Struct, frozen=True, eq=False):
         if state.ending is None:
             return ""
         if winners := [state.fighters[seat].name for seat in state.ending.winners]:
-            return f"{listed(winners)} {'win' if len(winners) > 1 else 'wins'}"
+            return wins_text(winners)
         if state.ending.abandoned:
             return "Abandoned"
         return "No winner" if state.ending.undecided else "A draw"
@@ -73,22 +69,18 @@ class Fight(Struct, frozen=True, eq=False):
         """The fight as it stood after entry `number`."""
         return Fight(self.rules, self.setup, self.log[: number + 1])
 
-    def replay(self, entries: Iterable[Entry]) -> "tuple[Fight, list[Misfit]]":
-        """Make those of the entries that fit, and list the others."""
-        log, misfits = [*self.log], []
-        for place, entry in enumerate(entries):
-            try:
-                log.append(apply(log[-1].state, entry))
-            except Refused as refusal:
-                misfits.append(Misfit(place, entry, str(refusal)))
-        return Fight(self.rules, self.setup, tuple(log)), misfits
+
+def sides(state: State) -> dict[int, list[str]]:
+    """The names on each side, under the seat of its first fighter."""
+    firsts = {fighter.side: fighter.seat for fighter in reversed(state.fighters)}
+    found: dict[int, list[str]] = {}
+    for fighter in state.fighters:
+        found.setdefault(firsts[fighter.side], []).append(fighter.name)
+    return found
 
 
-class Misfit(Struct, frozen=True):
-    place: int
-    """Among the entries that were replayed, from 0."""
-    entry: Entry
-    reason: str
+def wins_text(names: list[str]) -> str:
+    return f"{listed(names)} {'win' if len(names) > 1 else 'wins'}"
 
 
 def results(played: Played) -> Sequence[Plain]:

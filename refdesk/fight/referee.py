@@ -135,8 +135,14 @@ def _reopen(run: Run) -> None:
 
 def modifiable(rules: Ruleset) -> dict[str, str]:
     """The ids that an effect can modify, with their labels."""
-    values: list[Field | Derived] = [*rules.fields.values(), *rules.derived.values()]
-    return {each.id: each.label for each in values if each.type.kind is Kind.NUMBER}
+    values: list[Field | Derived] = [*rules.derived.values(), *rules.fields.values()]
+    values.sort(key=lambda each: each.id not in rules.display.tiles)
+    labels: dict[str, str] = {}
+    for each in values:
+        if each.type.kind is Kind.NUMBER:
+            is_taken = each.label in labels.values()
+            labels[each.id] = f"{each.label} (on the sheet)" if is_taken else each.label
+    return labels
 
 
 def _amounts(given: Mapping[str, e.Plain], known: Mapping[str, str]) -> dict[str, Number]:

@@ -16,7 +16,7 @@ def preferences() -> QSettings:
 
 class Desk(QObject):
     changed = Signal(object)
-    """A `refdesk.league.Change`, once it is stored. Connect a method, so that it ends with its widget."""
+    """A `refdesk.league.Change`, once stored. Connect a method, so that it ends with its widget."""
     league_replaced = Signal()
     notified = Signal(str)
     fight_wanted = Signal(int)

@@ -1,5 +1,6 @@
 """The window's look: its colours in light and dark, its font and its icons."""
 
+from collections.abc import Callable
 from functools import cache
 from string import Template
 
@@ -156,7 +157,8 @@ def _family() -> str:
     """FiraGO, which the PDFs use too. Qt finds a system font for any script that it lacks."""
     from pymupdf_fonts import fontbuffers
 
-    faces = [QFontDatabase.addApplicationFontFromData(fontbuffers[f]()) for f in ("figo", "figbo")]
+    unpackers: list[Callable[[], bytes]] = [fontbuffers["figo"], fontbuffers["figbo"]]
+    faces = [QFontDatabase.addApplicationFontFromData(unpack()) for unpack in unpackers]
     return next(iter(QFontDatabase.applicationFontFamilies(faces[0])), QApplication.font().family())
 
 

@@ -41,9 +41,8 @@ def action(
     )
     made.triggered.connect(lambda: triggered())
     if keys:
-        made.setToolTip(
-            f"{made.iconText()} ({made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)})"
-        )
+        shortcut = made.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        made.setToolTip(f"{made.iconText()} ({shortcut})")
     owner.addAction(made)
     return made
 

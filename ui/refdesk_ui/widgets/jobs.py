@@ -22,7 +22,7 @@ class Cancelled(BaseException):
 
 
 class Job(QObject, Generic[T]):
-    """Starts at once. `done` and `failed` are called on the window's thread, unless it is cancelled.
+    """Starts at once. Unless it is cancelled, `done` or `failed` is called on the window's thread.
 
     The work must touch no widget. It ends with its `owner`. With a `title`, a progress dialog with
     a Cancel button appears if it takes long.

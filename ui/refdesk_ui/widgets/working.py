@@ -101,13 +101,14 @@ class WorkingPane(Panel):
         if line.because:
             yield quiet.format(escape(capitalised(line.notes[0])))
         for ruling in line.rulings:
-            yield f'<div style="color:{c.warning}; font-size:12px">§ Ruling on {escape(ruling)}</div>'
+            yield quiet.format(
+                f'<span style="color:{c.warning}">§ Ruling on {escape(ruling)}</span>'
+            )
         if line.inner:
             is_open = path in self._opened
-            names = ", ".join(
-                dict.fromkeys(e.title for e in line.inner if e.role is not Role.ROUNDING)
-            )
-            yield f"<div>{_link(f'open:{path}', ('− ' if is_open else '+ ') + names, c.accent)}</div>"
+            names = dict.fromkeys(e.title for e in line.inner if e.role is not Role.ROUNDING)
+            opener = f"{'−' if is_open else '+'} {', '.join(names)}"
+            yield f"<div>{_link(f'open:{path}', opener, c.accent)}</div>"
             if is_open:
                 yield self._table(line.inner, f"{path}.")
 

@@ -1,0 +1,146 @@
+"""Amending: changes one earlier entry, and replays the rest with the dice that were rolled."""
+
+from collections import deque
+from random import Random
+
+from msgspec import Struct
+
+from refdesk.errors import Refused
+from refdesk.fight.cards import cards, tracks
+from refdesk.fight.choices import consider
+from refdesk.fight.dice import roll
+from refdesk.fight.engine import Played, apply
+from refdesk.fight.entries import Act, Entry, Roll
+from refdesk.fight.events import Declared, Rolled, Said
+from refdesk.fight.fight import Fight
+from refdesk.fight.questions import question
+from refdesk.fight.state import AwaitInitiative, State
+from refdesk.formula.numbers import show_number
+from refdesk.formula.template import plain
+from refdesk.formula.values import in_sentence, possessive
+
+
+class Dropped(Struct, frozen=True):
+    number: int
+    """In the fight as it was."""
+    reason: str
+
+
+class Amendment(Struct, frozen=True):
+    fight: Fight
+    dropped: tuple[Dropped, ...]
+    new_rolls: tuple[str, ...]
+    changes: tuple[str, ...]
+    """How the end of the fight now differs."""
+    warning: str
+
+
+def amend(
+    fight: Fight, number: int, entry: Entry | None, random: Random | None = None
+) -> Amendment:
+    """Replace entry `number`, or with None remove it. Raises `Refused` if the new one won't do.
+
+    A roll is kept only for the same fighter's same dice, so a strike's die can't slip into being
+    an initiative. Dice that were not needed before are rolled now, so that later entries can stand.
+    """
+    log = list(fight.log[:number])
+    if entry is not None:
+        log.append(apply(log[-1].state, entry))
+    later = deque(range(number + 1, len(fight.log)))
+    dropped, new_rolls = [], []
+    while later:
+        state = log[-1].state
+        old = _roll_for(state, fight, later)
+        dice = next(iter(question(state).dice.values()), None)
+        is_referee_s = not isinstance(fight.log[later[0]].entry, Act | Roll)
+        if old is None and dice and not is_referee_s and not _is_any_time(fight, later[0]):
+            log.append(apply(state, roll(dice, random)))
+            new_rolls.append(describe(state, log[-1]))
+            continue
+        next_ = later[0] if old is None or is_referee_s else old
+        later.remove(next_)
+        again = fight.log[next_].entry
+        assert again is not None
+        try:
+            if isinstance(again, Roll) and old is None:
+                raise Refused("These dice are no longer needed.")
+            log.append(apply(state, again))
+        except Refused as refusal:
+            dropped.append(Dropped(next_, str(refusal)))
+    new = Fight(fight.rules, fight.setup, tuple(log))
+    return Amendment(
+        new, tuple(dropped), tuple(new_rolls), _changes(fight, new), _warning(fight, number)
+    )
+
+
+def _is_any_time(fight: Fight, number: int) -> bool:
+    entry = fight.log[number].entry
+    action = fight.rules.actions.get(entry.action) if isinstance(entry, Act) else None
+    return action is not None and action.any_time
+
+
+def _purpose(state: State, seat: int) -> tuple[int, int, bool] | None:
+    dice = question(state).dice.get(seat)
+    if dice is None:
+        return None
+    return dice.count, dice.sides, isinstance(state.agenda[-1], AwaitInitiative)
+
+
+def _roll_for(state: State, fight: Fight, later: deque[int]) -> int | None:
+    """The first of the old rolls, before the next choice, that fits dice being asked for now."""
+    for number in later:
+        entry = fight.log[number].entry
+        if isinstance(entry, Act):
+            break
+        purpose = _purpose(state, entry.who) if isinstance(entry, Roll) else None
+        if isinstance(entry, Roll) and purpose == _purpose(fight.log[number - 1].state, entry.who):
+            return number
+    return None
+
+
+def _figures(fight: Fight) -> dict[str, str]:
+    figures = {track.label: track.value for track in tracks(fight.state)}
+    for card in cards(fight.state):
+        for bar in card.bars:
+            figures[f"{possessive(card.name)} {in_sentence(bar.label)}"] = show_number(bar.value)
+        figures[f"{possessive(card.name)} statuses"] = ", ".join(card.statuses) or "none"
+    for award in fight.state.awards or ():
+        figures[f"{possessive(fight.state.fighters[award.seat].name)} award"] = ", ".join(
+            award.summary
+        )
+    return figures | {"The fight": fight.outcome or fight.question.summary}
+
+
+def _changes(old: Fight, new: Fight) -> tuple[str, ...]:
+    before, after = _figures(old), _figures(new)
+    return tuple(
+        f"{name}: {before.get(name, 'none')} → {after.get(name, 'none')}"
+        for name in before | after
+        if before.get(name) != after.get(name)
+    )
+
+
+def _warning(fight: Fight, number: int) -> str:
+    limit = fight.rules.flow.stands_after
+    passed = sum(isinstance(played.entry, Act) for played in fight.log[number + 1 :])
+    if limit is None or passed < limit:
+        return ""
+    return f"In this game a mistake stands once {limit} actions have passed, and {passed} have."
+
+
+def describe(before: State, played: Played, *, secrets: bool = True) -> str:
+    """One entry in a few words."""
+    entry = played.entry
+    if isinstance(entry, Act):
+        name = before.fighters[entry.who].name
+        if not secrets and any(isinstance(event, Declared) for event in played.events):
+            return f"{name}: a secret declaration"
+        action = question(before).actions.get(entry.action) or before.rules.actions[entry.action]
+        return f"{name}: {plain(consider(before, action, entry).title)}"
+    for event in played.events:
+        if isinstance(event, Rolled):
+            faces = " ".join(map(str, event.faces)) or f"a total of {show_number(event.total)}"
+            return f"{event.dice.who.name}: {in_sentence(event.dice.title)}, {faces}"
+        if isinstance(event, Said):
+            return plain(event.text)
+    return ""

@@ -1,0 +1,21 @@
+"""Starts the window. Qt is imported only once the system is known to have what it needs."""
+
+import sys
+from pathlib import Path
+
+from refdesk_ui.requirements import what_is_missing
+
+
+def open_window(league_path: Path | None = None) -> int:
+    """Run the window until it is closed. Gives the exit status."""
+    if missing := what_is_missing():
+        print(missing, file=sys.stderr)
+        return 2
+    from refdesk_ui.startup import run
+
+    return run(league_path)
+
+
+def main() -> None:
+    """For a desktop shortcut, or a league's file opened from a file manager."""
+    sys.exit(open_window(Path(sys.argv[1]) if sys.argv[1:] else None))

@@ -1,0 +1,1 @@
+"""The battle board: cards, the open question, the log, and the referee's dialogs."""

@@ -1,0 +1,121 @@
+"""What the referee can do to a fight from the menu or the keyboard."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from refdesk.fight.entries import Act, Roll
+from refdesk.fight.events import Purpose
+from refdesk.fight.state import State
+from refdesk_ui import exporting
+from refdesk_ui.board import additions, overrides
+from refdesk_ui.board.amend import AmendDialog
+from refdesk_ui.widgets.controls import action
+
+if TYPE_CHECKING:
+    from refdesk_ui.board.board import Board
+
+_Dialog = Callable[[QWidget, State, overrides.Enter, int], overrides.EntryDialog]
+
+
+class BoardActions:
+    def __init__(self, board: "Board") -> None:
+        self._board = board
+        fights, number = board.desk.league.fights, board.number
+
+        def add(
+            text: str, work: Callable[[], object], keys: str | QKeySequence.StandardKey = ""
+        ) -> QAction:
+            return action(board, text, lambda: board.attempt(work), keys)
+
+        def ask(text: str, dialog: _Dialog, keys: str = "") -> QAction:
+            return add(
+                text, lambda: dialog(board, board.fight.state, board.enter, board.seat).open(), keys
+            )
+
+        self.undo = add("&Undo", lambda: fights.undo(number), QKeySequence.StandardKey.Undo)
+        self.undo_exchange = add("Undo the &whole exchange", self._undo_exchange, "Ctrl+Alt+Z")
+        self.redo = add("&Redo", lambda: fights.redo(number), "Ctrl+Shift+Z Ctrl+Y")
+        self.amend = add("&Amend…", self._amend, "Ctrl+E")
+        self.value = ask("Override a &value…", overrides.ValueDialog, "Ctrl+D")
+        self.effect = ask("Apply a status or an &effect…", overrides.EffectDialog, "Ctrl+Shift+D")
+        self.lift = ask("End a &status…", overrides.LiftDialog)
+        self.order = ask("Change the &turn order…", overrides.OrderDialog)
+        self.call = ask("&Call a draw, a forfeit or an abandonment…", overrides.CallDialog)
+        self.settle = add("Sett&le now…", board.settle_early)
+        self.item = ask("Add to a s&heet…", additions.ItemDialog, "Ctrl+M")
+        self.join = add("Bring in a late &joiner…", self._join)
+        self.note = ask("Add &narration or a note…", additions.NoteDialog, "Ctrl+Shift+N")
+        self.roll = add("Roll the &dice", board.next.roll, "Ctrl+R")
+        self.copy = add("Copy &post", board.post.copy, "Ctrl+Shift+C")
+        self.export = add(
+            "E&xport the record…", lambda: exporting.export_fight(board.desk, number), "Ctrl+P"
+        )
+        self.log = add("&Go to the log", board.log.enter, "Ctrl+L")
+        self.override_menu = self._menu(
+            self.value, self.effect, self.lift, self.order, self.call, self.settle
+        )
+        self.more_menu = self._menu(
+            self.note, self.item, self.join, self.undo_exchange, self.export
+        )
+
+    def for_menu(self) -> list[QAction]:
+        groups = (
+            [self.undo, self.redo, self.amend],
+            self.override_menu.actions(),
+            self.more_menu.actions(),
+            [self.roll, self.copy, self.log],
+        )
+        listed = []
+        for group in groups:
+            listed += [*group, QAction(self._board)]
+            listed[-1].setSeparator(True)
+        return listed
+
+    def enable(self) -> None:
+        kept = self._board.kept
+        state, has_entries = kept.fight.state, len(kept.fight.log) > 1
+        is_live = bool(state.agenda) and not state.over
+        for actions, is_on in (
+            ((self.undo, self.undo_exchange, self.amend), has_entries),
+            ((self.redo,), bool(kept.redo)),
+            ((self.value, self.join), not state.settled),
+            ((self.item,), not state.settled and bool(state.rules.lists)),
+            ((self.effect, self.order, self.settle), is_live),
+            ((self.call,), not state.over),
+            ((self.lift,), is_live and any(fighter.statuses for fighter in state.fighters)),
+            ((self.roll,), bool(kept.fight.question.dice)),
+        ):
+            for each in actions:
+                each.setEnabled(is_on)
+
+    def _menu(self, *actions: QAction) -> QMenu:
+        menu = QMenu(self._board)
+        menu.addActions(actions)
+        return menu
+
+    def _undo_exchange(self) -> None:
+        board = self._board
+        told = [each for each in board.log.model.exchanges if each.purpose is not Purpose.UPKEEP]
+        first = max(1, told[-1].first) if told else len(board.fight.log) - 1
+        board.desk.league.fights.keep(board.number, board.fight.until(first - 1))
+
+    def _amend(self) -> None:
+        board, exchange = self._board, self._board.log.exchange
+        fight = board.fight
+        span = (
+            range(max(1, exchange.first), max(1, exchange.last) + 1)
+            if exchange
+            else range(1, len(fight.log))
+        )
+        played = [number for number in span if isinstance(fight.log[number].entry, Act | Roll)]
+        number = (played or span)[-1]
+        AmendDialog(
+            board, fight, number, lambda new: board.desk.league.fights.keep(board.number, new)
+        ).open()
+
+    def _join(self) -> None:
+        board = self._board
+        additions.JoinDialog(board, board.fight, board.enter, board.desk.league).open()

@@ -1,0 +1,161 @@
+"""Amending an earlier entry, with a look at all that would change before it is accepted."""
+
+from collections.abc import Callable
+from random import Random, SystemRandom
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
+
+from refdesk.errors import InputError, Refused
+from refdesk.fight.amend import Amendment, amend, describe
+from refdesk.fight.choices import Choice, choices, consider
+from refdesk.fight.commands import read_rolls
+from refdesk.fight.entries import Act, Entry, Note, Override, Roll
+from refdesk.fight.events import Declared
+from refdesk.fight.fight import Fight
+from refdesk.fight.questions import Asking, question
+from refdesk.formula.template import plain
+from refdesk_ui.board.inputs import InputsForm
+from refdesk_ui.widgets.controls import Picker
+from refdesk_ui.widgets.dialog import FormDialog, ReasonBox
+from refdesk_ui.widgets.text import caption
+
+_MOST_LISTED = 150
+
+
+class AmendDialog(FormDialog):
+    def __init__(
+        self, parent: QWidget, fight: Fight, number: int, keep: Callable[[Fight], object]
+    ) -> None:
+        """`number` is the entry to start on. `keep` stores the amended fight."""
+        super().__init__(parent, "Amend an entry", "Accept the change")
+        self._fight, self._keep = fight, keep
+        self._seed = SystemRandom().getrandbits(64)  # so that what is shown is what is accepted
+        self._choices: list[Choice] = []
+        first = max(1, number - _MOST_LISTED // 2)
+        numbers = range(first, min(len(fight.log), first + _MOST_LISTED))
+        self.entry = Picker("Entry", ((f"{n}. {self._describe(n)}", n) for n in numbers))
+        self.entry.pick(number)
+        self.choice = Picker("Change it to")
+        self.inputs = InputsForm()
+        self.typed = QLineEdit()
+        self.remove = QCheckBox("Re&move this entry altogether")
+        self.reason = ReasonBox()
+        self.outcome = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.outcome.setAccessibleName("What would change")
+        self.outcome.setProperty("role", "inset")
+        self.ask("Entry", self.entry)
+        self.ask("Change it to", self.choice)
+        self.form.addRow("", self.inputs)
+        self.ask("Change it to", self.typed)
+        self.form.addRow("", self.remove)
+        self.ask("Reason", self.reason)
+        self.body.addWidget(caption("What would change"))
+        self.body.addWidget(self.outcome, 1)
+        self.resize(640, 500)
+        self.entry.currentIndexChanged.connect(self._load)
+        self.choice.currentIndexChanged.connect(self._pick)
+        for edited in (self.inputs.edited, self.typed.textEdited, self.remove.clicked):
+            edited.connect(self._compare)
+        self._load()
+
+    @property
+    def _number(self) -> int:
+        assert isinstance(self.entry.picked, int)
+        return self.entry.picked
+
+    def submit(self) -> None:
+        note = Note(
+            f"The referee amended entry {self._number}. Reason: {self.reason.reason()}",
+            official=True,
+        )
+        self._keep(self._amendment(self.reason.reason()).fight.enter(note))
+
+    def _describe(self, number: int) -> str:
+        log = self._fight.log
+        is_secret = any(isinstance(event, Declared) for event in log[number].events)
+        is_hidden = is_secret and question(self._fight.state).asking is Asking.DECLARE
+        is_hidden = is_hidden and log[number].state.round == self._fight.state.round
+        return describe(log[number - 1].state, log[number], secrets=not is_hidden)
+
+    def _load(self) -> None:
+        before, entry = self._fight.log[self._number - 1].state, self._fight.log[self._number].entry
+        self._choices = []
+        if isinstance(entry, Act):
+            action = (
+                question(before).actions.get(entry.action) or before.rules.actions[entry.action]
+            )
+            made = consider(before, action, entry)
+            self._choices = [
+                made,
+                *(c for c in choices(before, entry.who) if c.title != made.title and not c.lacks),
+            ]
+        self.choice.offer((plain(each.title), place) for place, each in enumerate(self._choices))
+        self.choice.setCurrentIndex(0)
+        typed = _as_typed(entry)
+        self.typed.setText(typed or "")
+        self.form.setRowVisible(self.choice, bool(self._choices))
+        self.form.setRowVisible(self.typed, typed is not None)
+        self.remove.setChecked(False)
+        self._pick()
+
+    def _pick(self) -> None:
+        before = self._fight.log[self._number - 1].state
+        if self._choices:
+            self.inputs.ask_for(before, self._choices[max(0, self.choice.currentIndex())])
+        self.form.setRowVisible(self.inputs, bool(self._choices and self.inputs.editors))
+        self._compare()
+
+    def _replacement(self) -> Entry | None:
+        before, entry = self._fight.log[self._number - 1].state, self._fight.log[self._number].entry
+        if self.remove.isChecked():
+            return None
+        if self._choices:
+            chosen = self._choices[max(0, self.choice.currentIndex())].entry
+            return replace(chosen, inputs={**chosen.inputs, **self.inputs.given()})
+        text = self.typed.text()
+        if isinstance(entry, Roll):
+            (roll, *others) = read_rolls(text, before)
+            if others:
+                raise InputError("That is more dice than this roll had.")
+            return entry if text == _as_typed(entry) else replace(roll, who=entry.who)
+        if isinstance(entry, Override) and len(entry.values) == 1:
+            return replace(entry, values=dict.fromkeys(entry.values, text))
+        return replace(entry, text=text) if isinstance(entry, Note) else entry
+
+    def _amendment(self, force: str) -> Amendment:
+        entry = self._replacement()
+        try:
+            return amend(self._fight, self._number, entry, Random(self._seed))
+        except Refused as refusal:
+            if not refusal.forceable or not isinstance(entry, Act):
+                raise
+            self.notice.say(f"{refusal} Accepting allows it anyway, for your reason.", "warning")
+            return amend(self._fight, self._number, replace(entry, force=force), Random(self._seed))
+
+    def _compare(self) -> None:
+        self.outcome.clear()
+        with self.notice.catching():
+            amendment = self._amendment("(your reason)")
+            dropped = [
+                f"{d.number}. {self._describe(d.number)} — {d.reason}" for d in amendment.dropped
+            ]
+            parts = (
+                ("", amendment.changes or ("The fight ends up just as it is now.",)),
+                ("These later entries no longer fit, and would be left out:", dropped),
+                ("These dice were not needed before, and are rolled here:", amendment.new_rolls),
+            )
+            self.outcome.setPlainText(
+                "\n\n".join("\n".join([h, *lines]).strip() for h, lines in parts if lines)
+            )
+            if amendment.warning:
+                self.notice.say(f"{self.notice.text()} {amendment.warning}".strip(), "warning")
+
+
+def _as_typed(entry: Entry | None) -> str | None:
+    """The part of an entry that is amended by typing, if it has one."""
+    if isinstance(entry, Roll):
+        return " ".join(map(str, entry.faces)) or f"={entry.total}"
+    if isinstance(entry, Override) and len(entry.values) == 1:
+        return str(*entry.values.values())
+    return entry.text if isinstance(entry, Note) else None

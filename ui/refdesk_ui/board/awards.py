@@ -1,0 +1,178 @@
+"""The award preview: what settling would give each fighter, before it is applied."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import pairwise
+
+from msgspec.structs import replace
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy
+
+from refdesk.errors import FormulaError, Refused
+from refdesk.fight.awards import asked_at_settling, gives_awards
+from refdesk.fight.chronicle import Chronicle
+from refdesk.fight.engine import Played, apply
+from refdesk.fight.entries import Settle
+from refdesk.fight.events import Purpose
+from refdesk.fight.fight import sides, wins_text
+from refdesk.fight.state import State
+from refdesk.formula.values import capitalised
+from refdesk.formula.working import Line
+from refdesk_ui.board.inputs import InputsForm
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, row
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import Elided, label
+
+
+class _Snug(QScrollArea):
+    """Asks for the height of its content, and scrolls if it can't have it."""
+
+    def sizeHint(self) -> QSize:
+        content = self.widget()
+        return QSize(
+            300, max(content.heightForWidth(self.viewport().width()), 40) + 4 if content else 40
+        )
+
+
+class AwardsPanel(Panel):
+    explained = Signal(str, object)
+    """A subject, and its lines of working."""
+    force_wanted = Signal(object, str)
+    """A `Settle`, and why a rule refuses it."""
+
+    def __init__(self, enter: Callable[..., object]) -> None:
+        super().__init__("Awards")
+        self._enter = enter
+        self._state: State | None = None
+        self._lines: dict[int, Sequence[Line]] = {}
+        self._explaining: int | None = None
+        self.forms: dict[int, InputsForm] = {}
+        self.summaries: dict[int, QLabel] = {}
+        self.verdict = label(role="prompt", wrap=True)
+        self.outcome = Picker("Outcome")
+        self.outcome.currentIndexChanged.connect(self._lay_out)
+        self._rows = column(gap=8)
+        self._area = _Snug(widgetResizable=True)
+        self._area.setWidget(holding(column(self._rows, STRETCH, gap=0)))
+        self._area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+        self.notice = Notice()
+        self.back_button = button("Back to the fight")
+        self.export_button = button("Export the record…")
+        self.apply_button = button("Apply awards", self.apply, "primary")
+        self.apply_button.setAutoDefault(True)
+        top = row(self.verdict, self.outcome)
+        top.setStretch(0, 1)
+        self.body.addLayout(top)
+        self.body.addWidget(self._area)
+        self.body.addWidget(self.notice)
+        self.body.addLayout(row(self.back_button, STRETCH, self.export_button, self.apply_button))
+
+    def show_state(self, state: State, outcome: str, settlement: Played | None) -> None:
+        self._state, is_open = state, not state.over
+        is_solo = state.rules.kinds[state.kind].solo
+        wins = [(wins_text(names), seat) for seat, names in sides(state).items()]
+        self.outcome.offer([*wins, ("A draw", "draw")] if is_open and not is_solo else [])
+        self.outcome.setVisible(bool(self.outcome.count()))
+        if settlement:
+            self.verdict.setText(
+                " ".join([f"{outcome}."] * (not is_solo) + ["The awards are on the roster."])
+            )
+        else:
+            self.verdict.setText(
+                f"{outcome}." if outcome else "What came of it?" if is_solo else "How did it end?"
+            )
+        self.back_button.setVisible(is_open and bool(state.agenda))
+        self.apply_button.setVisible(settlement is None)
+        self.export_button.setVisible(settlement is not None)
+        self._lay_out()
+        if settlement:
+            self._show(settlement)
+
+    def focus_first(self) -> None:
+        editors = [editor for form in self.forms.values() for editor in form.editors.values()]
+        candidates = [self.outcome, *editors, self.apply_button, self.export_button]
+        next(each for each in candidates if each.isVisibleTo(self)).setFocus()
+
+    def entry(self) -> Settle:
+        picked = self.outcome.picked
+        given = {seat: form.given() for seat, form in self.forms.items()}
+        return Settle(picked if isinstance(picked, int) else None, picked == "draw", given)
+
+    def apply(self) -> None:
+        with self.notice.catching():
+            try:
+                self._enter(self.entry())
+            except Refused as refusal:
+                if not refusal.forceable:
+                    raise
+                self.force_wanted.emit(self.entry(), str(refusal))
+
+    def _lay_out(self) -> None:
+        state = self._state
+        assert state is not None
+        clear(self._rows)
+        self.forms, self.summaries = {}, {}
+        asked = {}
+        try:
+            if not state.settled and gives_awards(state):
+                asked = asked_at_settling(state, replace(self.entry(), given={}))
+        except (Refused, FormulaError):
+            pass  # the preview below fails in the same way, and says why
+        for fighter in state.fighters:
+            summary = self.summaries[fighter.seat] = label(wrap=True)
+            name = Elided(fighter.name, "strong")
+            name.setFixedWidth(130)
+            why = button("Working", partial(self._explain, fighter.seat), "link")
+            why.setAccessibleName(f"Working for {fighter.name}")
+            form = self.forms[fighter.seat] = InputsForm(118)
+            form.edited.connect(partial(self._preview, fighter.seat))
+            form.confirmed.connect(self.apply)
+            heading = row(name, summary, why)
+            heading.setStretch(1, 1)
+            self._rows.addLayout(column(heading, form, gap=2))
+            form.ask(
+                fighter.ref,
+                ((a.input, a.default, a.candidates) for a in asked.get(fighter.seat, ())),
+            )
+        self._chain_focus()
+        if not state.settled:
+            self._preview(self._explaining)
+        self._area.updateGeometry()
+
+    def _chain_focus(self) -> None:
+        editors = [editor for form in self.forms.values() for editor in form.editors.values()]
+        chain = [self.outcome, *editors, self.apply_button]
+        for before, after in pairwise(chain):
+            self.setTabOrder(before, after)
+
+    def _preview(self, seat: int | None) -> None:
+        assert self._state is not None
+        self._explaining = seat
+        self.notice.clear()
+        try:
+            self._show(apply(self._state, self.entry()))
+        except Refused as refusal:
+            remedy = ("Allow anyway…", self.apply) if refusal.forceable else None
+            self.notice.say(str(refusal), remedy=remedy)
+            for summary in self.summaries.values():
+                summary.setText("—")
+
+    def _show(self, settlement: Played) -> None:
+        awards = settlement.state.awards or ()
+        told = [each for each in Chronicle([settlement]).exchanges if each.purpose is Purpose.AWARD]
+        self._lines = {award.seat: each.lines() for award, each in zip(awards, told, strict=True)}
+        gains = {award.seat: capitalised(", ".join(award.summary)) for award in awards}
+        for seat, summary in self.summaries.items():
+            summary.setText(gains.get(seat, "Nothing"))
+        self._explain(self._explaining)
+
+    def _explain(self, seat: int | None) -> None:
+        assert self._state is not None
+        self._explaining = seat if seat in self._lines else None
+        if seat in self._lines and seat is not None:
+            self.explained.emit(f"award: {self._state.fighters[seat].name}", self._lines[seat])
+        else:
+            self.explained.emit(
+                "awards", [line for lines in self._lines.values() for line in lines]
+            )

@@ -1,0 +1,251 @@
+"""The battle board for one fight. It shows whatever the league holds, and follows its changes.
+
+Other parts of the app add to a board in their `attach(board)`, through `add_action`, `add_banner`,
+`enter` and `refreshed`, and through `next` (its list, selection and command line) and `working`.
+"""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
+
+from refdesk.errors import RefDeskError
+from refdesk.fight.choices import Choice
+from refdesk.fight.chronicle import Exchange
+from refdesk.fight.entries import Act, Entry, Refresh, Settle
+from refdesk.fight.events import Purpose
+from refdesk.fight.fight import Fight
+from refdesk.formula.template import plain
+from refdesk.formula.values import possessive
+from refdesk.formula.working import Line
+from refdesk.league import Change, Topic
+from refdesk.rules.sheet import write_sheet
+from refdesk_ui import importing, league, odds, theme
+from refdesk_ui.board.actions import BoardActions
+from refdesk_ui.board.additions import ItemDialog
+from refdesk_ui.board.awards import AwardsPanel
+from refdesk_ui.board.cards import CardsView
+from refdesk_ui.board.log import LogPanel
+from refdesk_ui.board.next_panel import NextPanel
+from refdesk_ui.board.overrides import AllowDialog
+from refdesk_ui.desk import Desk
+from refdesk_ui.exporting.post_pane import PostPane
+from refdesk_ui.widgets.controls import button, link
+from refdesk_ui.widgets.layout import column, holding, row, split
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.working import WorkingPane
+
+
+class Board(QWidget):
+    refreshed = Signal()
+    """The fight has changed, and the board now shows it."""
+
+    def __init__(self, desk: Desk, number: int) -> None:
+        super().__init__()
+        self.desk, self.number = desk, number
+        self._league = desk.league
+        self.kept = desk.league.fights.open(number)
+        self.seat = 0
+        """The fighter whom the referee's dialogs start on."""
+        self.cards = CardsView()
+        self.next = NextPanel(self.fight.state, self.enter)
+        self.awards = AwardsPanel(self.enter)
+        self.log = LogPanel()
+        self.working = WorkingPane("Select a choice or a line of the log to see its working.")
+        self.post = PostPane(desk, number)
+        self.notice, self.sheet_notice, self.past_notice = Notice(), Notice(), Notice()
+        self.commands = BoardActions(self)
+        self._lay_out()
+        self.cards.clicked.connect(self._turn_to)
+        self.next.selected.connect(self._preview)
+        self.next.remedy_wanted.connect(self._remedy)
+        self.next.command.escaped.connect(self.log.view.clearSelection)
+        self.awards.explained.connect(self._explain)
+        self.awards.force_wanted.connect(self._allow)
+        self.awards.back_button.clicked.connect(self._refresh)
+        self.awards.export_button.clicked.connect(self.commands.export.trigger)
+        self.log.selected.connect(self._look_back)
+        desk.changed.connect(self._changed)
+        for part in (odds, importing, league):
+            part.attach(self)
+        self._refresh()
+
+    @property
+    def fight(self) -> Fight:
+        return self.kept.fight
+
+    def enter(self, *entries: Entry) -> None:
+        """Make these entries as one step. Raises a `RefDeskError` if they can't be made."""
+        self._league.fights.enter(self.number, *entries)
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Do `work`. If it is refused, say why at the top of the board."""
+        try:
+            work()
+        except RefDeskError as error:
+            self.notice.say(str(error), remedy=("Dismiss", self.notice.clear))
+
+    def add_action(self, action: QAction) -> None:
+        """List an action under the log's More, and in the Fight menu."""
+        self.commands.more_menu.addAction(action)
+
+    def add_banner(self, banner: QWidget) -> None:
+        self._left.insertWidget(0, banner)
+
+    def menu_actions(self) -> list[QAction]:
+        return self.commands.for_menu()
+
+    def settle_early(self) -> None:
+        self._show_question(settling=True)
+        self.setFocus()
+
+    def focusInEvent(self, _: QFocusEvent) -> None:
+        if self.awards.isHidden():
+            self.next.setFocus()
+        else:
+            self.awards.focus_first()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.log.view.clearSelection()
+            self.setFocus()
+        else:
+            super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.cards.fit()
+
+    def _lay_out(self) -> None:
+        commands = self.commands
+        for action in (commands.undo, commands.redo, commands.amend):
+            action.setIconText(action.text().replace("&", ""))
+            self.log.header.addWidget(link(action))
+        self.log.header.addWidget(_menu_link("Override ▾", commands.override_menu))
+        self.log.header.addWidget(_menu_link("More ▾", commands.more_menu))
+        notices = (self.notice, self.sheet_notice, self.past_notice)
+        self._left = column(*notices, self.cards, self.next, self.awards, self.log, gap=10)
+        self._left.setStretchFactor(self.log, 1)
+        self.log.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
+        self.log.setMinimumHeight(118)
+        preferences = self.desk.preferences
+        right = split(preferences, "board-right", (self.working, 3), (self.post, 2), vertical=True)
+        self.setLayout(
+            row(split(preferences, "board", (holding(self._left), 7), (right, 3)), margin=theme.GAP)
+        )
+
+    def _changed(self, change: Change) -> None:
+        if self.desk.league is not self._league:
+            return
+        if change.topic is Topic.FIGHT and change.id in (None, self.number):
+            before, self.kept = self.kept, self._league.fights.open(self.number)
+            if self.kept.fight.state is not before.fight.state:
+                self._refresh()
+            self.commands.enable()
+        elif change.topic is Topic.ROSTER:
+            self._compare_sheets()
+
+    def _refresh(self) -> None:
+        had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
+        self.notice.say(self.kept.drift, "warning")
+        self.past_notice.clear()
+        self.cards.show_state(self.fight.state)
+        self.log.show_fight(self.fight)
+        self._show_question(settling=False)
+        self._compare_sheets()
+        self.commands.enable()
+        if had_focus:
+            self.setFocus()
+        self.refreshed.emit()
+
+    def _show_question(self, *, settling: bool) -> None:
+        fight = self.fight
+        settling = settling or not fight.question.who
+        self.next.setVisible(not settling)
+        self.awards.setVisible(settling)
+        if settling:
+            self.cards.preview(())
+            settled = (p for p in reversed(fight.log) if isinstance(p.entry, Settle))
+            self.awards.show_state(
+                fight.state, fight.outcome, next(settled) if fight.state.settled else None
+            )
+            if fight.state.agenda and fight.state.over:
+                self._preview(None)  # the last blow is of more interest than awards not yet typed
+        else:
+            self.next.show_state(fight.state, self._league.settings.memory(fight.rules.id))
+        self.seat = 0 if settling else self.next.seat
+
+    def _compare_sheets(self) -> None:
+        fight = self.fight
+        changed = {} if fight.state.over else self._league.changed_sheets(fight)
+        entries = [
+            Refresh(seat, write_sheet(fight.rules, sheet)) for seat, (sheet, _) in changed.items()
+        ]
+        text = " ".join(
+            f"{possessive(fight.state.fighters[seat].name)} sheet has changed on the roster: "
+            f"{', '.join(changes)}."
+            for seat, (_, changes) in changed.items()
+        )
+        self.sheet_notice.say(
+            text, "info", ("Bring it in", lambda: self.attempt(lambda: self.enter(*entries)))
+        )
+
+    def _preview(self, choice: Choice | None) -> None:
+        if choice is not None:
+            self.log.view.clearSelection()
+            self.working.show_lines(f"preview: {plain(choice.title)}", choice.lines, choice.refusal)
+        else:
+            self._explain_latest()
+        self.cards.preview(choice.changes if choice else ())
+
+    def _explain_latest(self) -> None:
+        """What the last entry set going, or else the last exchange that had any sums in it."""
+        last = len(self.fight.log) - 1
+        recent = [e for e in self.log.model.exchanges[-12:] if e.purpose is not Purpose.DECLARING]
+        shown = [each for each in recent if each.last == last] or recent[-1:]
+        self._explain("latest" if shown else "", [line for each in shown for line in each.lines()])
+
+    def _explain(self, subject: str, lines: Sequence[Line]) -> None:
+        self.working.show_lines(subject, lines)
+
+    def _look_back(self, exchange: Exchange | None) -> None:
+        fight = self.fight
+        is_past = exchange is not None and exchange.last < len(fight.log) - 1
+        self.cards.show_state(
+            fight.log[exchange.last].state if exchange and is_past else fight.state
+        )
+        self.cards.preview(())
+        if exchange is None:
+            self.past_notice.clear()
+            self._explain_latest()
+            return
+        when = f"after entry {exchange.last}" if exchange.last else "at the start"
+        text = f"The cards show the board as it was {when}." if is_past else ""
+        self.past_notice.say(text, "info", ("Back to now", self.log.view.clearSelection))
+        self.working.show_lines(
+            when.removeprefix("after "), exchange.lines(), plain(self.log.model.story(exchange))
+        )
+
+    def _turn_to(self, seat: int) -> None:
+        self.seat = seat
+        if not self.next.isHidden():
+            self.next.show_fighter(seat)
+            self.next.setFocus()
+
+    def _remedy(self, choice: Choice) -> None:
+        if choice.lacks:
+            ItemDialog(self, self.fight.state, self.enter, choice.entry.who, choice.lacks).open()
+        elif choice.needs:
+            self.next.inputs.editors[choice.needs[0].id].setFocus()
+        else:
+            self._allow(choice.entry, choice.refusal)
+
+    def _allow(self, entry: Act | Settle, refusal: str) -> None:
+        AllowDialog(self, self.fight.state, self.enter, entry, refusal).open()
+
+
+def _menu_link(text: str, menu: QMenu) -> QPushButton:
+    made = button(text, role="link")
+    made.setMenu(menu)
+    return made

@@ -1,0 +1,171 @@
+"""The list of choices: each with its number, the rules' remark on it, and what it would do."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QFont, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QSizePolicy,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from refdesk.fight.choices import Choice
+from refdesk.fight.events import Changed
+from refdesk.formula.numbers import magnitude, show_number, show_signed
+from refdesk.formula.template import plain
+from refdesk.formula.values import in_sentence, show
+from refdesk_ui import theme
+from refdesk_ui.widgets.painting import box, centred, width_of, write
+from refdesk_ui.widgets.text import tip
+
+ROW = 28
+_FEWEST_ROWS, _MOST_ROWS = 3, 12
+
+
+def title(choice: Choice) -> str:
+    return plain(choice.title) + ("…" if choice.needs and not choice.refusal else "")
+
+
+def remark(choice: Choice) -> str:
+    if choice.refusal:
+        return choice.refusal.rstrip(".")
+    if choice.needs:
+        return "Type " + " and ".join(in_sentence(each.field.label) for each in choice.needs)
+    costs = [c for c in choice.changes if c.is_cost and c.difference]
+    spent = [f"{show_number(magnitude(c.difference or 0))} {in_sentence(c.label)}" for c in costs]
+    return " · ".join([*choice.remarks, *spent]) or choice.action.about
+
+
+def outcomes(choice: Choice) -> list[Changed]:
+    return [change for change in choice.changes if not change.is_cost] if choice.is_ready else []
+
+
+def outcome(choice: Choice) -> str:
+    """What stands at the right of the row: the result, or the way round a refusal."""
+    if choice.refusal:
+        return "Add one…" if choice.lacks else "Allow anyway…" if choice.forceable else ""
+    parts = []
+    for change in outcomes(choice):
+        whose = "" if change.owner.seat == choice.entry.who else change.owner_name
+        if change.difference is None:
+            parts.append(f"{change.label}: {show(change.after, change.type)}")
+        else:
+            parts.append(
+                f"{whose} {show_signed(change.difference)} {in_sentence(change.label)}".strip()
+            )
+    return ", ".join(parts)
+
+
+class ChoiceList(QListWidget):
+    remedy_clicked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.choices: Sequence[Choice] = ()
+        self.numbers: Sequence[int | None] = ()
+        self.annotations: dict[int, str] = {}
+        self.title_width = 0
+        self.setAccessibleName("Choices")
+        self.setItemDelegate(_Row(self))
+        self.setUniformItemSizes(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
+
+    @property
+    def chosen(self) -> Choice | None:
+        return (
+            self.choices[self.currentRow()] if 0 <= self.currentRow() < len(self.choices) else None
+        )
+
+    def show_choices(
+        self, choices: Sequence[Choice], numbers: Sequence[int | None], row: int
+    ) -> None:
+        blocked = self.blockSignals(True)
+        self.clear()
+        self.choices, self.numbers, self.annotations = choices, numbers, {}
+        bold = theme.font(bold=True)
+        self.title_width = max((width_of(title(choice), bold) for choice in choices), default=0)
+        for choice in choices:
+            text = " · ".join(filter(None, (title(choice), remark(choice), outcome(choice))))
+            QListWidgetItem(text, self).setToolTip(tip(text))
+        self.setCurrentRow(row)
+        self.blockSignals(blocked)
+        self.updateGeometry()
+
+    def annotate(self, choice: Choice, text: str) -> None:
+        """Show `text`, such as the odds, in place of a listed choice's result."""
+        for row, listed in enumerate(self.choices):
+            if listed is choice:
+                self.annotations[row] = text
+                self.item(row).setToolTip(tip(f"{self.item(row).text()}\n{text}"))
+                self.viewport().update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, ROW * min(_MOST_ROWS, self.count()) + 2)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(200, ROW * min(_FEWEST_ROWS, self.count()) + 2)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        choice, spot = self.chosen, event.position().toPoint()
+        if choice and choice.refusal and outcome(choice) and self.itemAt(spot):
+            reach = width_of(outcome(choice), theme.font()) + 16
+            if spot.x() > self.viewport().width() - reach:
+                self.remedy_clicked.emit()
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, view: ChoiceList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, _: QStyleOptionViewItem, __: QModelIndex | QPersistentModelIndex) -> QSize:
+        return QSize(200, ROW)
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        c, view, room = theme.colours(), self._view, QRect(option.rect)
+        choice, number = view.choices[index.row()], view.numbers[index.row()]
+        is_chosen = index.row() == view.currentRow()
+        if is_chosen:
+            box(painter, room, 6, c.accent_wash, c.accent)
+        key = QRect(room.left() + 7, room.top() + 5, 20, 18)
+        if number is not None:
+            box(painter, key, 4, c.panel, c.outline)
+        centred(
+            painter,
+            key,
+            "⊘" if choice.refusal else str(number or "·"),
+            theme.font(11 if number else 13),
+            c.muted,
+        )
+        room.adjust(36, 0, -8, 0)
+        names = min(view.title_width + 18, room.width() * 45 // 100)
+        ink = c.muted if choice.refusal else c.text
+        write(
+            painter,
+            QRect(room.left(), room.top(), names - 10, ROW),
+            title(choice),
+            theme.font(bold=is_chosen),
+            ink,
+        )
+        room.setLeft(room.left() + names)
+        font, colour = QFont(theme.font(bold=not choice.refusal)), c.muted
+        font.setUnderline(bool(choice.refusal))
+        if differences := [change.difference for change in outcomes(choice) if change.difference]:
+            colour = c.bad if differences[0] < 0 else c.good
+        text = outcome(choice)
+        if index.row() in view.annotations:
+            text, font, colour = view.annotations[index.row()], theme.font(12), c.text
+        result = room.adjusted(room.width() // 3 if remark(choice) else 0, 0, 0, 0)
+        taken = write(painter, result, text, font, colour, right=True)
+        write(painter, room.adjusted(0, 0, -taken - 12, 0), remark(choice), theme.font(12), c.muted)

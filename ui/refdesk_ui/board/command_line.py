@@ -1,0 +1,85 @@
+"""The board's command line, which shows how the word being typed would be finished."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QPainter, QPaintEvent
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+from refdesk_ui import theme
+from refdesk_ui.widgets.painting import width_of, write
+
+_KEYS = QKeySequence.StandardKey
+
+
+class CommandLine(QLineEdit):
+    stepped = Signal(int)
+    """Up or Down was pressed."""
+    switched = Signal(int)
+    """Left or Right was pressed, with nothing typed."""
+    escaped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("role", "command")
+        self.setAccessibleName("Command line")
+        self.paste_handlers: list[Callable[[str], bool]] = []
+        """Each is offered pasted text in turn, and says whether it has dealt with it."""
+        self.ghost = ""
+        self._advice = ""
+
+    def suggest(self, ghost: str, advice: str) -> None:
+        self.ghost, self._advice = ghost, advice
+        self.setAccessibleDescription(advice)
+        self.update()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent):
+            is_history = event.matches(_KEYS.Undo) or event.matches(_KEYS.Redo)
+            if event.type() == QEvent.Type.ShortcutOverride and is_history and not self.text():
+                event.ignore()  # with nothing typed, undo means the fight's
+                return True
+            if (
+                event.type() == QEvent.Type.KeyPress
+                and event.key() == Qt.Key.Key_Tab
+                and self.ghost
+            ):
+                self.end(False)
+                self.insert(f"{self.ghost} ")
+                return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = event.key()
+        if key in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.stepped.emit(1 if key == Qt.Key.Key_Down else -1)
+        elif key in (Qt.Key.Key_Left, Qt.Key.Key_Right) and not self.text():
+            self.switched.emit(1 if key == Qt.Key.Key_Right else -1)
+        elif key == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        elif event.matches(_KEYS.Paste):
+            self.paste()
+        else:
+            super().keyPressEvent(event)
+
+    def paste(self) -> None:
+        text = QApplication.clipboard().text()
+        if not any(handler(text) for handler in self.paste_handlers):
+            super().paste()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = self.createStandardContextMenu()
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for each in menu.actions():
+            if each.objectName() == "edit-paste":
+                each.triggered.disconnect()
+                each.triggered.connect(lambda: self.paste())
+        menu.popup(event.globalPos())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        c, room = theme.colours(), self.rect().adjusted(12, 0, -12, 0)
+        room.setLeft(room.left() + width_of(self.text(), self.font()))
+        with QPainter(self) as painter:
+            room.setLeft(room.left() + write(painter, room, self.ghost, self.font(), c.faint) + 20)
+            write(painter, room, self._advice, theme.font(12), c.muted, right=True)

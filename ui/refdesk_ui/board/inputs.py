@@ -1,0 +1,142 @@
+"""Editors for the inputs of an action or an award."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
+
+from refdesk.fight.actions import write_input
+from refdesk.fight.choices import Choice, input_env
+from refdesk.fight.state import State
+from refdesk.formula.values import Ref, Value, show
+from refdesk.rules.model import FIGHTER
+from refdesk.rules.source import Plain
+from refdesk.rules.steps import Input
+from refdesk_ui.widgets.controls import Picker
+from refdesk_ui.widgets.fields import FieldEditor
+from refdesk_ui.widgets.flow import Columns
+from refdesk_ui.widgets.layout import clear, column, holding
+from refdesk_ui.widgets.text import Elided, literal, tip
+
+Row = tuple[Input, Value, Sequence[Value]]
+"""An input, its value now, and whom or what it can pick from."""
+
+
+class _Several(QPushButton):
+    edited = Signal()
+
+    def __init__(self, name: str, candidates: Sequence[Value]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self._candidates = candidates
+        self.options = QMenu(self)
+        for candidate in candidates:
+            self.options.addAction(literal(show(candidate))).setCheckable(True)
+        self.options.triggered.connect(self._toggled)
+        self.setMenu(self.options)
+        self.setText("None ▾")
+
+    def picked(self) -> tuple[Value, ...]:
+        return tuple(
+            c
+            for c, a in zip(self._candidates, self.options.actions(), strict=True)
+            if a.isChecked()
+        )
+
+    def _toggled(self) -> None:
+        self.setText(f"{literal(show(self.picked())) if self.picked() else 'None'} ▾")
+        self.edited.emit()
+
+
+class InputsForm(QWidget):
+    """Gives only the inputs that the referee has touched, so the others follow their defaults."""
+
+    edited = Signal()
+    confirmed = Signal()
+
+    def __init__(self, narrowest: int = 104) -> None:
+        super().__init__()
+        self.editors: dict[str, FieldEditor | Picker | _Several] = {}
+        self._inputs: dict[str, Input] = {}
+        self._touched: set[str] = set()
+        self._me = Ref(FIGHTER)
+        self._columns = Columns(narrowest, 6)
+        self.setLayout(self._columns)
+
+    def ask(self, me: Ref, rows: Iterable[Row]) -> None:
+        clear(self._columns)
+        self.editors, self._inputs, self._touched, self._me = {}, {}, set(), me
+        for asked, value, candidates in rows:
+            editor = self.editors[asked.id] = self._editor(asked, value, candidates)
+            self._inputs[asked.id] = asked
+            name = Elided(asked.field.label, "muted")
+            name.setToolTip(tip(f"{asked.field.label}. {asked.field.about}".strip()))
+            self._columns.addWidget(holding(column(name, editor, gap=1)))
+        self.setVisible(bool(self.editors))
+
+    def ask_for(self, state: State, choice: Choice, *, everything: bool = False) -> None:
+        """A choice's inputs. Picks that have rows of their own in the list are left out."""
+        me, names = (
+            state.fighters[choice.entry.who],
+            input_env(state, choice.action, choice.entry).names,
+        )
+        rows: list[Row] = []
+        for asked in choice.action.inputs:
+            record = (asked.type.element if asked.many else asked.type).record
+            pool = (
+                state.refs(lambda _: True)
+                if record == FIGHTER
+                else me.items(record)
+                if record
+                else ()
+            )
+            has_rows = bool(record or asked.type.options) and not asked.many and not asked.default
+            if everything or not has_rows or (record == FIGHTER and len(pool) > 2):
+                rows.append((asked, names[asked.id], pool))
+        self.ask(me.ref, rows)
+
+    def given(self) -> Mapping[str, Plain]:
+        found: dict[str, Plain] = {}
+        for id_ in self._touched:
+            editor, asked = self.editors[id_], self._inputs[id_]
+            if isinstance(editor, FieldEditor):
+                found[id_] = editor.given()
+            elif isinstance(editor, _Several):
+                found[id_] = write_input(asked, editor.picked(), self._me)
+            else:
+                found[id_] = write_input(
+                    asked, editor.picked if isinstance(editor.picked, Ref) else None, self._me
+                )
+        return found
+
+    def follow(self, names: Mapping[str, Value]) -> None:
+        """Show the values that the untouched inputs have now."""
+        for id_, editor in self.editors.items():
+            if id_ not in self._touched and isinstance(editor, FieldEditor):
+                editor.set_value(names[id_])
+
+    def _editor(
+        self, asked: Input, value: Value, candidates: Sequence[Value]
+    ) -> FieldEditor | Picker | _Several:
+        def touched() -> None:
+            self._touched.add(asked.id)
+            self.edited.emit()
+
+        if asked.many:
+            several = _Several(asked.field.label, candidates)
+            several.edited.connect(touched)
+            return several
+        if asked.among is not None:
+            unset = [("—", None)] if asked.field.optional or value is None else []
+            picker = Picker(asked.field.label, [*((show(c), c) for c in candidates), *unset])
+            picker.setMinimumContentsLength(4)
+            picker.pick(value)
+            picker.currentIndexChanged.connect(lambda: touched())
+            return picker
+        editor = FieldEditor(
+            replace(asked.field, optional=asked.field.optional or value is None), value
+        )
+        editor.edited.connect(touched)
+        editor.confirmed.connect(self.confirmed)
+        return editor

@@ -1,0 +1,226 @@
+"""The log: a line for each exchange, under the heading of its round, or else the chart."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from refdesk.fight.cards import course
+from refdesk.fight.chronicle import Chronicle, Exchange, brief
+from refdesk.fight.engine import Played
+from refdesk.fight.events import Said, Tone
+from refdesk.fight.fight import Fight
+from refdesk.formula.template import Span, Text, plain
+from refdesk.formula.values import capitalised
+from refdesk_ui import theme
+from refdesk_ui.widgets.chart import LineChart
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.layout import Panel
+from refdesk_ui.widgets.painting import box, write, write_spans
+from refdesk_ui.widgets.text import label, tip
+
+Index = QModelIndex | QPersistentModelIndex
+
+_ROW = 26
+_TOP = QModelIndex()
+_MARKS = {Tone.WARNING: "Warning: ", Tone.PRIVATE: "Private: "}
+
+
+class LogModel(QAbstractListModel):
+    """Its rows are exchanges and headings. A fight that has only grown is only added to."""
+
+    def __init__(self, parent: "LogPanel") -> None:
+        super().__init__(parent)
+        self.rows: list[Exchange | str] = []
+        self.shows_secrets = False
+        self._chronicle = Chronicle()
+        self._log: Sequence[Played] = ()
+        self._listed = 0
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return self._chronicle.exchanges
+
+    def follow(self, fight: Fight) -> None:
+        known = len(self._log)
+        if known > len(fight.log) or (known and fight.log[known - 1] is not self._log[-1]):
+            self.beginResetModel()
+            self.rows, self._chronicle, self._listed, known = [], Chronicle(), 0, 0
+            self.endResetModel()
+        for played in fight.log[known:]:
+            self._chronicle.add(played)
+        self._log, fresh = fight.log, list[Exchange | str]()
+        for place in range(self._listed, len(self.exchanges)):
+            exchange = self.exchanges[place]
+            if exchange.round != (self.exchanges[place - 1].round if place else 0):
+                fresh.append(f"{capitalised(fight.rules.display.round)} {exchange.round}")
+            fresh.append(exchange)
+        self._listed = len(self.exchanges)
+        if fresh:
+            self.beginInsertRows(_TOP, len(self.rows), len(self.rows) + len(fresh) - 1)
+            self.rows += fresh
+            self.endInsertRows()
+
+    def story(self, exchange: Exchange) -> Text:
+        said = exchange.said(private=True)
+        if self.shows_secrets and exchange.secrets:
+            secrets = (
+                e for secret in exchange.secrets for e in secret.events if isinstance(e, Said)
+            )
+            said = [Said((Span("Still secret:"),)), *secrets]
+        spans = [
+            span
+            for each in said
+            for span in (Span(_MARKS.get(each.tone, "")), *each.text, Span(" "))
+        ]
+        return tuple(spans[:-1])
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.rows)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        is_heading = not index.isValid() or isinstance(self.rows[index.row()], str)
+        return Qt.ItemFlag.NoItemFlags if is_heading else super().flags(index)
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
+            return None
+        row = self.rows[index.row()]
+        text = (
+            row
+            if isinstance(row, str)
+            else " ".join([plain(self.story(row)), *map(brief, row.changes())])
+        )
+        return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text.strip()
+
+
+class _Row(QStyledItemDelegate):
+    def __init__(self, model: LogModel) -> None:
+        super().__init__(model)
+        self._model = model
+
+    def sizeHint(self, _: QStyleOptionViewItem, __: Index) -> QSize:
+        return QSize(200, _ROW)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        c, row, room = theme.colours(), self._model.rows[index.row()], QRect(option.rect)
+        if isinstance(row, str):
+            write(painter, room.adjusted(2, 5, 0, 0), row, theme.font(12, bold=True), c.muted)
+            return
+        if option.state & QStyle.StateFlag.State_Selected:
+            box(painter, room, 6, c.accent_wash, c.accent)
+        else:
+            painter.fillRect(QRect(room.left(), room.top(), room.width(), 1), QColor(c.rule))
+        number = str(row.last or "")
+        write(
+            painter,
+            QRect(room.left(), room.top(), 30, _ROW),
+            number,
+            theme.font(12),
+            c.muted,
+            right=True,
+        )
+        room.adjust(40, 0, -8, 0)
+        changes = row.changes()
+        changes = [change for change in changes if not change.is_cost] or changes
+        losses = [c.difference < 0 for c in changes if c.difference and not c.is_cost]
+        story = self._model.story(row)
+        results = room.adjusted(room.width() * 6 // 10 if story else 0, 0, 0, 0)
+        ink = c.bad if any(losses) else c.muted
+        summary = " · ".join(map(brief, changes))
+        taken = write(painter, results, summary, theme.font(bold=any(losses)), ink, right=True)
+        tones = {said.tone for said in row.said(private=True)}
+        colour = (
+            c.warning
+            if tones & {Tone.WARNING, Tone.REFEREE}
+            else c.muted
+            if Tone.PRIVATE in tones
+            else c.text
+        )
+        write_spans(painter, room.adjusted(0, 0, -taken - 12, 0), story, colour)
+
+
+class LogPanel(Panel):
+    selected = Signal(object)
+    """An `Exchange`, or None."""
+
+    def __init__(self) -> None:
+        super().__init__("Log")
+        self._fight: Fight | None = None
+        self.model = LogModel(self)
+        self.view = QListView()
+        self.view.setAccessibleName("Log")
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(_Row(self.model))
+        self.view.setUniformItemSizes(True)
+        self.view.setMinimumHeight(2 * _ROW)
+        self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.view.selectionModel().selectionChanged.connect(
+            lambda: self.selected.emit(self.exchange)
+        )
+        self.view.verticalScrollBar().rangeChanged.connect(self._keep_to_end)
+        self.chart = LineChart("Chart")
+        self._advice = label(
+            "Each exchange will be listed here. Select one to see its working.", "muted"
+        )
+        self.chart_button = button("Chart", self._show, "link")
+        self.secrets_button = button("Show secrets", self._show, "link")
+        self.header.addSpacing(8)
+        for toggle in (self.chart_button, self.secrets_button):
+            toggle.setCheckable(True)
+            self.header.addWidget(toggle)
+        self.header.addStretch()
+        self.body.setSpacing(2)
+        self.body.addWidget(self._advice)
+        self.body.addWidget(self.view, 1)
+        self.body.addWidget(self.chart, 1)
+
+    @property
+    def exchange(self) -> Exchange | None:
+        picked = (self.model.rows[index.row()] for index in self.view.selectedIndexes())
+        return next((row for row in picked if isinstance(row, Exchange)), None)
+
+    def show_fight(self, fight: Fight) -> None:
+        self._fight = fight
+        self.view.selectionModel().reset()
+        self.model.follow(fight)
+        self.secrets_button.setChecked(False)
+        self._show()
+        self._keep_to_end()
+
+    def enter(self) -> None:
+        """Put the keyboard in the log, on its last line."""
+        self.chart_button.setChecked(False)
+        self._show()
+        self.view.setFocus()
+        self.view.setCurrentIndex(self.model.index(len(self.model.rows) - 1))
+
+    def _keep_to_end(self) -> None:
+        if self.exchange is None:
+            self.view.verticalScrollBar().setValue(self.view.verticalScrollBar().maximum())
+
+    def _show(self) -> None:
+        fight = self._fight
+        assert fight is not None
+        plotted = course(fight.log) if self.chart_button.isChecked() else None
+        if plotted:
+            word = capitalised(fight.rules.display.round)
+            rounds = range(1, len(plotted.series[0][1]))
+            self.chart.plot(plotted.series, ["Start", *(f"{word} {number}" for number in rounds)])
+        self.title.setText(f"{plotted.label} over time" if plotted else "Log")
+        self.chart.setVisible(plotted is not None)
+        self.view.setVisible(plotted is None)
+        self._advice.setVisible(plotted is None and not self.model.rows)
+        self.chart_button.setVisible(bool(fight.state.round and fight.rules.vital))
+        self.secrets_button.setVisible(any(each.secrets for each in self.model.exchanges[-20:]))
+        self.model.shows_secrets = self.secrets_button.isChecked()
+        self.view.viewport().update()

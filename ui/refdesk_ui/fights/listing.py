@@ -1,0 +1,136 @@
+"""The list of a league's fights: who each is waiting for, and since when."""
+
+from datetime import datetime, timedelta
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
+
+from refdesk.league import Change, Topic
+from refdesk.league.fights import Listing, Stage
+from refdesk.league.roster import fold
+from refdesk_ui import theme
+from refdesk_ui.desk import Desk
+from refdesk_ui.widgets.controls import Picker, as_list
+from refdesk_ui.widgets.layout import Empty, Panel, row
+
+Index = QModelIndex | QPersistentModelIndex
+
+_HEADINGS = ("No.", "Fight", "Game", "Date", "Waiting for, or result", "Since")
+_TOP = QModelIndex()
+
+
+def ago(elapsed: timedelta) -> str:
+    seconds = int(elapsed.total_seconds())
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if (count := seconds // length) > 0:
+            return f"{count} {unit}{'s' if count > 1 else ''} ago"
+    return "just now"
+
+
+class _Fights(QAbstractTableModel):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.listings: list[Listing] = []
+        self._games: dict[str, str] = {}
+        self._now = datetime.min
+
+    def load(self, listings: list[Listing], games: dict[str, str], now: datetime) -> None:
+        self.beginResetModel()
+        self.listings, self._games, self._now = listings, games, now
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(self.listings)
+
+    def columnCount(self, parent: Index = _TOP) -> int:
+        return 0 if parent.isValid() else len(_HEADINGS)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
+        is_heading = (
+            role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
+        )
+        return _HEADINGS[section] if is_heading else None
+
+    def data(self, index: Index, role: int = 0) -> str | None:
+        if role != Qt.ItemDataRole.DisplayRole:
+            return None
+        each = self.listings[index.row()]
+        status = f"{each.status} · awards to settle" if each.stage is Stage.OVER else each.status
+        game = self._games.get(each.game, each.game)
+        return (
+            str(each.number),
+            each.title,
+            game,
+            each.date,
+            status,
+            ago(self._now - each.touched),
+        )[index.column()]
+
+
+class FightList(QWidget):
+    def __init__(self, desk: Desk, new_fight: QWidget) -> None:
+        super().__init__()
+        self._desk, self._league = desk, desk.league
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search")
+        self.search.setAccessibleName("Search the fights")
+        self.search.setMaximumWidth(240)
+        self.search.textChanged.connect(self._load)
+        unsettled = (Stage.OPEN, Stage.OVER)
+        self.stage = Picker(
+            "Show", (("All fights", ()), ("Unsettled", unsettled), ("Settled", (Stage.SETTLED,)))
+        )
+        self.stage.currentIndexChanged.connect(self._load)
+        self.model = _Fights(self)
+        self.table = QTableView()
+        self.table.setModel(self.model)
+        as_list(self.table, "Fights", 36)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        self.table.activated.connect(self._open)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        for place, width in enumerate((56, 0, 170, 110, 0, 120)):
+            header.resizeSection(place, width)
+            header.setSectionResizeMode(
+                place, QHeaderView.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
+            )
+        self._empty = Empty(
+            "No fights yet", "Pick two fighters, and the board does the sums.", new_fight
+        )
+        self._panel = Panel("Fights")
+        self._panel.header.addStretch()
+        self._panel.header.addLayout(row(self.search, self.stage))
+        self._panel.body.addWidget(self.table)
+        self.setLayout(row(self._panel, self._empty, margin=theme.GAP))
+        self.setFocusProxy(self.table)
+        desk.changed.connect(self._changed)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._load()
+        super().showEvent(event)
+
+    def _changed(self, change: Change) -> None:
+        if change.topic is Topic.FIGHT and self.isVisible():
+            self._load()
+
+    def _load(self) -> None:
+        every, stages, wanted = (
+            self._league.fights.listings(),
+            self.stage.picked,
+            fold(self.search.text()),
+        )
+        shown = [
+            each
+            for each in every
+            if (not isinstance(stages, tuple) or not stages or each.stage in stages)
+            and (not wanted or wanted in fold(each.title))
+        ]
+        shown.sort(key=lambda each: each.stage not in (Stage.OPEN, Stage.OVER))
+        games = {rules.id: rules.name for rules in self._league.games.playable()} if every else {}
+        self.model.load(shown, games, self._league.store.clock())
+        self._panel.setVisible(bool(every))
+        self._empty.setVisible(not every)
+
+    def _open(self, index: QModelIndex) -> None:
+        self._desk.show_fight(self.model.listings[index.row()].number)

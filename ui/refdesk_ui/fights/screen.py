@@ -1,0 +1,158 @@
+"""The Fights screen. The tabs that were open come back when the league is next opened."""
+
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QFocusEvent, QKeySequence
+from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QTabBar, QWidget
+
+from refdesk.errors import RefDeskError
+from refdesk.league import Change, Topic
+from refdesk_ui import theme
+from refdesk_ui.board.board import Board
+from refdesk_ui.desk import Desk
+from refdesk_ui.fights.listing import FightList
+from refdesk_ui.fights.new_fight import NewFightDialog
+from refdesk_ui.widgets.controls import action, button
+from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.notice import Notice
+
+_LEFT, _RIGHT = QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide
+_LONGEST_TITLE = 30
+
+
+class FightsScreen(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._league = desk, desk.league
+        self._boards: dict[int, Board] = {}
+        self._numbers: list[int] = []
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Open fights")
+        self.tabs.setExpanding(False)
+        self.tabs.setTabsClosable(True)
+        self.tabs.addTab("All fights")
+        for side in (_LEFT, _RIGHT):
+            self.tabs.setTabButton(0, side, None)
+        self.new_button = button("+ New fight", self.new_fight, "link")
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        strip.setLayout(row(self.tabs, self.new_button, STRETCH))
+        strip.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.list = FightList(desk, button("Start a fight…", self.new_fight, "primary"))
+        self.notice = Notice()
+        self._stack = QStackedWidget()
+        self._stack.addWidget(self.list)
+        self.setLayout(column(strip, self.notice, self._stack, gap=0))
+        keys = QKeySequence.StandardKey
+        self._tab_actions = [
+            action(self, "Next tab", partial(self._step, 1), keys.NextChild),
+            action(self, "Previous tab", partial(self._step, -1), keys.PreviousChild),
+            action(self, "Close tab", lambda: self._close(self.tabs.currentIndex()), keys.Close),
+        ]
+        self._restore()
+        self.tabs.currentChanged.connect(self._show_current)
+        self.tabs.tabCloseRequested.connect(self._close)
+        desk.changed.connect(self._changed)
+        self._show_current()
+
+    @property
+    def board(self) -> Board | None:
+        shown = self._stack.currentWidget()
+        return shown if isinstance(shown, Board) else None
+
+    def menu_actions(self) -> list[QAction]:
+        return [*(self.board.menu_actions() if self.board else []), *self._tab_actions]
+
+    def new_fight(self) -> None:
+        NewFightDialog(self._desk).open()
+
+    def show_fight(self, number: int) -> None:
+        if number not in self._numbers:
+            self._add_tab(number)
+            self._name_tabs()
+        self.tabs.setCurrentIndex(self._numbers.index(number) + 1)
+        self.setFocus()
+
+    def focusInEvent(self, _: QFocusEvent) -> None:
+        (self.board or self.list).setFocus()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_tab_actions"):
+            self._name_tabs()
+
+    def _restore(self) -> None:
+        saved = self._league.settings.section("tabs")
+        known = {each.number for each in self._league.fights.listings()}
+        opened = saved.get("open")
+        for number in opened if isinstance(opened, list) else ():
+            if number in known:
+                self._add_tab(number)
+        self._name_tabs()
+        if (current := saved.get("current")) in self._numbers and isinstance(current, int):
+            self.tabs.setCurrentIndex(self._numbers.index(current) + 1)
+
+    def _add_tab(self, number: int) -> None:
+        self._numbers.append(number)
+        self.tabs.addTab("")
+
+    def _name_tabs(self) -> None:
+        listings = {
+            each.number: each for each in self._league.fights.listings(numbers=self._numbers)
+        }
+        for place, number in enumerate(self._numbers, 1):
+            title, status = (
+                _short(text) for text in (listings[number].title, listings[number].status)
+            )
+            quiet = f"color:{theme.colours().muted}; font-size:12px"
+            text = f'<b>{escape(title)}</b> <span style="{quiet}">{escape(status)}</span>'
+            old = self.tabs.tabButton(place, _LEFT)
+            if not isinstance(old, QLabel) or old.text() != text:
+                name = QLabel(text, textFormat=Qt.TextFormat.RichText, indent=8)
+                name.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+                self.tabs.setTabButton(place, _LEFT, name)
+                self.tabs.setAccessibleTabName(place, f"{title}, {status}")
+                if old:
+                    old.deleteLater()
+
+    def _show_current(self) -> None:
+        place = self.tabs.currentIndex()
+        number = self._numbers[place - 1] if place > 0 else None
+        self._stack.setCurrentWidget(self.list)
+        with self.notice.catching():
+            if number is not None:
+                if number not in self._boards:
+                    self._boards[number] = Board(self._desk, number)
+                    self._stack.addWidget(self._boards[number])
+                self._stack.setCurrentWidget(self._boards[number])
+                self._boards[number].setFocus()
+        self._remember(number)
+
+    def _remember(self, current: int | None) -> None:
+        try:
+            self._league.settings.put("tabs", {"open": [*self._numbers], "current": current})
+        except RefDeskError as error:
+            self._desk.notify(str(error))
+
+    def _close(self, place: int) -> None:
+        if place > 0:
+            board = self._boards.pop(self._numbers.pop(place - 1), None)
+            self.tabs.removeTab(place)
+            self._show_current()
+            if board:
+                self._stack.removeWidget(board)
+                board.deleteLater()
+
+    def _step(self, by: int) -> None:
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + by) % self.tabs.count())
+
+    def _changed(self, change: Change) -> None:
+        is_mine = self._desk.league is self._league
+        if change.topic is Topic.FIGHT and change.id in (None, *self._numbers) and is_mine:
+            self._name_tabs()
+
+
+def _short(text: str) -> str:
+    return text if len(text) <= _LONGEST_TITLE else f"{text[: _LONGEST_TITLE - 1]}…"

@@ -1,0 +1,19 @@
+"""Entry points that the window imports."""
+
+from PySide6.QtWidgets import QWidget
+
+
+def LeagueScreen(*_: object) -> QWidget:
+    return QWidget()
+
+
+def install(*_: object) -> None:
+    return None
+
+
+def attach(*_: object) -> None:
+    return None
+
+
+def recover(*_: object) -> None:
+    return None

@@ -1,0 +1,187 @@
+"""The main window: the rail of screens, the menus and the status bar.
+
+Each part of the app that adds to the menus has an `install(window)`, called once from here.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QKeySequence
+from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
+
+from refdesk.league import Change, League, Topic
+from refdesk_ui import exporting, importing, league, manual, odds, rules, theme
+from refdesk_ui.desk import Desk
+from refdesk_ui.fights.screen import FightsScreen
+from refdesk_ui.roster.screen import RosterScreen
+from refdesk_ui.widgets.controls import action
+from refdesk_ui.widgets.layout import STRETCH, column, holding, row
+from refdesk_ui.widgets.text import Elided, label
+
+_SCREENS: dict[str, Callable[[Desk], QWidget]] = {
+    "Roster": RosterScreen,
+    "Fights": FightsScreen,
+    "League": league.LeagueScreen,
+    "Rules": rules.RulesScreen,
+}
+_NOTE_MS = 6000
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, opened: League) -> None:
+        super().__init__()
+        self.desk = Desk(opened, self)
+        self.menus: dict[str, QMenu] = {
+            name: self.menuBar().addMenu(title)
+            for name, title in (
+                ("File", "&File"),
+                ("Fight", "F&ight"),
+                ("View", "&View"),
+                ("Tools", "&Tools"),
+                ("Help", "&Help"),
+            )
+        }
+        self.rail_buttons: dict[str, QToolButton] = {}
+        self._screens: dict[str, QWidget] = {}
+        self._stack = QStackedWidget()
+        self.setCentralWidget(holding(row(self._rail(), self._stack, gap=0)))
+        self._status_bar()
+        self._fill_menus()
+        self.desk.changed.connect(self._changed)
+        self.desk.league_replaced.connect(self._start_afresh)
+        self.desk.fight_wanted.connect(self._show_fight)
+        self.desk.fighter_wanted.connect(self._show_fighter)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
+        self._follow_system()
+        self.resize(1280, 720)
+        if isinstance(geometry := self.desk.preferences.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._start_afresh()
+
+    def go_to(self, name: str) -> QWidget:
+        """Show a screen. It is built the first time that it is wanted."""
+        if name not in self._screens:
+            self._screens[name] = _SCREENS[name](self.desk)
+            self._stack.addWidget(self._screens[name])
+        self._stack.setCurrentWidget(self._screens[name])
+        self._screens[name].setFocus()
+        self.rail_buttons[name].setChecked(True)
+        self.desk.preferences.setValue("screen", name)
+        return self._screens[name]
+
+    def fights(self) -> FightsScreen:
+        screen = self.go_to("Fights")
+        assert isinstance(screen, FightsScreen)
+        return screen
+
+    def roster(self) -> RosterScreen:
+        screen = self.go_to("Roster")
+        assert isinstance(screen, RosterScreen)
+        return screen
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if all(screen.close() for screen in self._screens.values()):
+            self.desk.preferences.setValue("geometry", self.saveGeometry())
+            self.desk.preferences.sync()
+            self.desk.close()
+        else:
+            self.go_to(str(self.desk.preferences.value("screen"))).show()
+            event.ignore()
+
+    def _rail(self) -> QFrame:
+        rail = QFrame()
+        rail.setObjectName("rail")
+        rail.setFixedWidth(80)
+        for name in _SCREENS:
+            button = self.rail_buttons[name] = QToolButton()
+            button.setText(name)
+            button.setIcon(theme.icon(name.lower(), "#d5dae6"))
+            button.setIconSize(QSize(24, 24))
+            button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            button.setFixedWidth(80)
+            button.setCheckable(True)
+            button.setAutoExclusive(True)
+            button.clicked.connect(partial(lambda name, _=False: self.go_to(name), name))
+        rail.setLayout(column(*self.rail_buttons.values(), STRETCH, gap=0))
+        rail.setContentsMargins(0, theme.GAP, 0, 0)
+        return rail
+
+    def _status_bar(self) -> None:
+        self.status = Elided(role="muted")
+        self.status.setContentsMargins(10, 0, 0, 0)
+        saved = label("All changes saved", "muted")
+        saved.setContentsMargins(0, 0, 10, 0)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().addWidget(self.status, 1)
+        self.statusBar().addPermanentWidget(saved)
+        self._note_timer = QTimer(self, singleShot=True, interval=_NOTE_MS)
+        self._note_timer.timeout.connect(self._name_league)
+        self.desk.notified.connect(self._note)
+
+    def _fill_menus(self) -> None:
+        self._new_fight = action(self, "&New fight…", lambda: self.fights().new_fight(), "Ctrl+T")
+        self.menus["Fight"].aboutToShow.connect(self._fill_fight_menu)
+        self._fill_fight_menu()
+        view = self.menus["View"]
+        for number, name in enumerate(_SCREENS, 1):
+            view.addAction(action(self, name, partial(self.go_to, name), f"Ctrl+{number}"))
+        view.addSeparator()
+        modes = QActionGroup(self)
+        for mode, text in zip(theme.MODES, ("Follow the &system", "&Light", "&Dark"), strict=True):
+            choice = modes.addAction(action(self, text, partial(self._use_theme, mode)))
+            choice.setCheckable(True)
+            choice.setChecked(self.desk.preferences.value("theme", "system") == mode)
+            view.addAction(choice)
+        for part in (league, importing, exporting):
+            part.install(self)
+            self.menus["File"].addSeparator()
+        odds.install(self)
+        manual.install(self)
+        quit_ = action(self, "&Quit", self.close, QKeySequence.StandardKey.Quit)
+        self.menus["File"].addAction(quit_)
+
+    def _fill_fight_menu(self) -> None:
+        menu, screen = self.menus["Fight"], self._stack.currentWidget()
+        menu.clear()
+        menu.addAction(self._new_fight)
+        if isinstance(screen, FightsScreen):
+            menu.addSeparator()
+            menu.addActions(screen.menu_actions())
+
+    def _use_theme(self, mode: str) -> None:
+        self.desk.preferences.setValue("theme", mode)
+        self._follow_system()
+
+    def _follow_system(self) -> None:
+        theme.apply(str(self.desk.preferences.value("theme", "system")))
+
+    def _start_afresh(self) -> None:
+        for screen in self._screens.values():
+            screen.close()
+            self._stack.removeWidget(screen)
+            screen.deleteLater()
+        self._screens.clear()
+        self.desk.preferences.setValue("league", str(self.desk.league.path.resolve()))
+        self._name_league()
+        last = str(self.desk.preferences.value("screen", ""))
+        has_fighters = bool(self.desk.league.roster.ids())
+        self.go_to(last if last in _SCREENS and has_fighters else "Roster")
+
+    def _changed(self, change: Change) -> None:
+        if change.topic is Topic.SETTINGS and not self._note_timer.isActive():
+            self._name_league()
+
+    def _name_league(self) -> None:
+        self.setWindowTitle(f"{self.desk.league.name} – RefDesk")
+        self.status.setText(self.desk.league.name)
+
+    def _note(self, text: str) -> None:
+        self.status.setText(text)
+        self._note_timer.start()
+
+    def _show_fight(self, number: int) -> None:
+        self.fights().show_fight(number)
+
+    def _show_fighter(self, id_: int) -> None:
+        self.roster().show_fighter(id_)

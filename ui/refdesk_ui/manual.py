@@ -1,0 +1,56 @@
+"""Help: the manual's pages, read offline."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QKeySequence, QTextDocument
+from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+
+from refdesk import __version__
+from refdesk.files import shipped
+from refdesk_ui.widgets.controls import action, button
+from refdesk_ui.widgets.layout import STRETCH, column, row
+
+if TYPE_CHECKING:
+    from refdesk_ui.main_window import MainWindow
+
+_CONTENTS = "README.md"
+
+
+class Manual(QDialog):
+    def __init__(self, parent: QWidget, page: str = _CONTENTS) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("RefDesk manual")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(860, 660)
+        self.browser = QTextBrowser()
+        self.browser.setAccessibleName("Manual")
+        self.browser.document().setDocumentMargin(18)
+        back = button("Back", self.browser.backward)
+        back.setEnabled(False)
+        self.browser.backwardAvailable.connect(back.setEnabled)
+        bar = row(back, button("Contents", lambda: self.turn_to(_CONTENTS)), STRETCH)
+        self.setLayout(column(bar, self.browser, margin=12))
+        self.turn_to(page)
+
+    def turn_to(self, page: str) -> None:
+        address = QUrl.fromLocalFile(shipped("docs") / page)
+        self.browser.setSource(address, QTextDocument.ResourceType.MarkdownResource)
+
+
+def install(window: "MainWindow") -> None:
+    about = f"RefDesk {__version__}\nA referee's desk for stat battles in role-playing games."
+    window.menus["Help"].addActions(
+        [
+            action(
+                window,
+                "&Manual",
+                lambda: Manual(window).show(),
+                QKeySequence.StandardKey.HelpContents,
+            ),
+            action(window, "&Keyboard", lambda: Manual(window, "keyboard.md").show()),
+            action(
+                window, "&About RefDesk", lambda: QMessageBox.about(window, "About RefDesk", about)
+            ),
+        ]
+    )

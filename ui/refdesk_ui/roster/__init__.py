@@ -1,0 +1,1 @@
+"""The Roster screen: the list of fighters, and the sheet editor beside it."""

@@ -1,0 +1,81 @@
+"""A sheet's form, built from its ruleset: titled groups of fields, and a table for each list."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.model import Group, Ruleset
+from refdesk.rules.sheet import Sheet
+from refdesk_ui.roster.item_table import ItemTable
+from refdesk_ui.widgets.fields import FieldEditor
+from refdesk_ui.widgets.flow import Columns
+from refdesk_ui.widgets.layout import STRETCH, column, holding
+from refdesk_ui.widgets.text import Elided, caption, label
+
+
+def labelled(editor: QWidget, name: str) -> QWidget:
+    return holding(column(Elided(name, "muted"), editor, STRETCH, gap=2))
+
+
+class SheetForm(QWidget):
+    edited = Signal()
+
+    def __init__(self, rules: Ruleset, sheet: Sheet) -> None:
+        super().__init__()
+        self._sheet = sheet
+        self.editors: dict[str, FieldEditor] = {}
+        self.tables: dict[str, ItemTable] = {}
+        self._complaints = {group.title: label(role="bad", wrap=True) for group in rules.groups}
+        self._rules = rules
+        self.setLayout(column(*(self._group(group) for group in rules.groups), gap=16))
+        self._complain()
+
+    def sheet(self) -> Sheet:
+        """The sheet as it is typed. Whatever can't be read keeps its last good value."""
+        return self._sheet
+
+    def errors(self) -> list[str]:
+        return [complaint.text() for complaint in self._complaints.values() if complaint.text()]
+
+    def _group(self, group: Group) -> QWidget:
+        grid, wide = Columns(118), []
+        for member in group.members:
+            if isinstance(member, Field):
+                editor = self.editors[member.id] = FieldEditor(
+                    member, self._sheet.values[member.id]
+                )
+                editor.edited.connect(self._read)
+                cell = labelled(editor, member.label)
+                if member.form is Form.LONG_TEXT:
+                    wide.append(cell)
+                else:
+                    grid.addWidget(cell)
+            else:
+                table = self.tables[member.id] = ItemTable(
+                    member, self._sheet.lists[member.id].values()
+                )
+                table.edited.connect(self._read)
+                wide += (
+                    [table] if len(group.members) == 1 else [label(member.label, "strong"), table]
+                )
+        fields = [holding(grid)] if grid.count() else []
+        return holding(
+            column(caption(group.title), *fields, *wide, self._complaints[group.title], gap=6)
+        )
+
+    def _read(self) -> None:
+        for id_, editor in self.editors.items():
+            if not editor.error():
+                self._sheet = self._sheet.with_value(id_, editor.value())
+        for id_, table in self.tables.items():
+            if not table.error():
+                self._sheet = self._sheet.with_items(id_, table.items())
+        self._complain()
+        self.edited.emit()
+
+    def _complain(self) -> None:
+        parts: dict[str, FieldEditor | ItemTable] = {**self.editors, **self.tables}
+        for group in self._rules.groups:
+            errors = " ".join(filter(None, (parts[member.id].error() for member in group.members)))
+            self._complaints[group.title].setText(errors)
+            self._complaints[group.title].setVisible(bool(errors))

@@ -1,0 +1,81 @@
+"""Opens the league, shows the window, and catches whatever nothing else did."""
+
+import signal
+import sys
+import traceback
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from refdesk.errors import RefDeskError
+from refdesk.files import data_folder
+from refdesk.league import League, LeagueError
+from refdesk.league.league import default_path
+from refdesk_ui import theme
+from refdesk_ui.desk import preferences
+from refdesk_ui.league import recover
+from refdesk_ui.main_window import MainWindow
+
+
+def run(league_path: Path | None) -> int:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    app.setApplicationName("RefDesk")
+    app.setDesktopFileName("refdesk")
+    app.setWindowIcon(theme.icon("refdesk"))
+    theme.apply(str(preferences().value("theme", "system")))
+    sys.excepthook = report
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # every entry is already stored
+    league = _open(league_path or _last_league())
+    if league is None:
+        return 2
+    window = MainWindow(league)
+    window.show()
+    status = app.exec()
+    window.desk.league.close()
+    return status
+
+
+def _last_league() -> Path:
+    last = Path(str(preferences().value("league", "")))
+    return last if last.is_file() else default_path()
+
+
+def _open(path: Path | None) -> League | None:
+    while path is not None:
+        try:
+            return League(path)
+        except LeagueError as error:
+            print(error, file=sys.stderr)
+            path = recover(path, error)
+    return None
+
+
+def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+    """Tell the referee of an error, and carry on. An unexpected one is also written to a log."""
+    message = str(error)
+    if not isinstance(error, RefDeskError):
+        log = data_folder() / "errors.log"
+        with suppress(OSError):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            with log.open("a", encoding="utf-8") as file:
+                details = traceback.format_exception(kind, error, trace)
+                file.writelines([f"\n{datetime.now():%Y-%m-%d %H:%M:%S}\n", *details])
+        message = (
+            f"RefDesk met an error that it did not expect ({kind.__name__}: {error}). Everything "
+            f"entered before it is stored, and you can carry on. The details are in {log}."
+        )
+    if any(
+        box.isVisible() for box in QApplication.topLevelWidgets() if box.objectName() == "error"
+    ):
+        return  # an error in painting would otherwise open one after another
+    box = QMessageBox(
+        QMessageBox.Icon.Warning, "RefDesk", message, parent=QApplication.activeWindow()
+    )
+    box.setObjectName("error")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
