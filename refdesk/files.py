@@ -18,7 +18,7 @@ _MARKS = (
 
 
 def shipped(folder: str) -> Path:
-    """`rulesets` or `resources`: inside the installed package, or else in the checkout."""
+    """`rulesets`, `resources` or `docs`: inside the installed package, or else in the checkout."""
     in_checkout = _PACKAGE.parent / folder
     is_checkout = (_PACKAGE.parent / "pyproject.toml").is_file() and in_checkout.is_dir()
     return in_checkout if is_checkout else _PACKAGE / "_data" / folder

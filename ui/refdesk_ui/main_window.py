@@ -32,6 +32,7 @@ class MainWindow(QMainWindow):
     def __init__(self, opened: League) -> None:
         super().__init__()
         self.desk = Desk(opened, self)
+        self._follow_system()
         self.menus: dict[str, QMenu] = {
             name: self.menuBar().addMenu(title)
             for name, title in (
@@ -53,7 +54,6 @@ class MainWindow(QMainWindow):
         self.desk.fight_wanted.connect(self._show_fight)
         self.desk.fighter_wanted.connect(self._show_fighter)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._follow_system)
-        self._follow_system()
         self.resize(1280, 720)
         if isinstance(geometry := self.desk.preferences.value("geometry"), QByteArray):
             self.restoreGeometry(geometry)
@@ -102,16 +102,15 @@ class MainWindow(QMainWindow):
             button.setFixedWidth(80)
             button.setCheckable(True)
             button.setAutoExclusive(True)
-            button.clicked.connect(partial(lambda name, _=False: self.go_to(name), name))
+            button.pressed.connect(partial(self.go_to, name))
         rail.setLayout(column(*self.rail_buttons.values(), STRETCH, gap=0))
         rail.setContentsMargins(0, theme.GAP, 0, 0)
         return rail
 
     def _status_bar(self) -> None:
         self.status = Elided(role="muted")
-        self.status.setContentsMargins(10, 0, 0, 0)
         saved = label("All changes saved", "muted")
-        saved.setContentsMargins(0, 0, 10, 0)
+        self.statusBar().setContentsMargins(10, 0, 10, 0)
         self.statusBar().setSizeGripEnabled(False)
         self.statusBar().addWidget(self.status, 1)
         self.statusBar().addPermanentWidget(saved)

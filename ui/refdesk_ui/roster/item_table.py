@@ -45,11 +45,11 @@ class ItemTable(QWidget):
         self.add_button = button(literal(f"+ Add {noun}"), self._add_blank, "link")
         self.samples_button = button("From the samples ▾", role="link")
         self.samples_button.setMenu(self._samples())
-        self.samples_button.setVisible(bool(items.samples))
         about = [label(items.about, "muted", wrap=True)] if items.about else []
         self.setLayout(
             column(*about, self._area, row(self.add_button, self.samples_button, STRETCH), gap=4)
         )
+        self.samples_button.setVisible(bool(items.samples))
         for item in given:
             self._append(item)
         self._arrange()
