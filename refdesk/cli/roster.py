@@ -1,16 +1,37 @@
 """`refdesk roster`: the league's fighters."""
 
 import json
+import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
 
-from refdesk.cli.common import league_option
+from refdesk.cli.common import complain, league_option
+from refdesk.errors import InputError, Refused, did_you_mean
 from refdesk.fight.performance import json_value
-from refdesk.league import League
+from refdesk.files import write_whole
+from refdesk.intake.labels import IGNORED, Labels
+from refdesk.intake.reading import likeliest_game, read
+from refdesk.intake.report import report
+from refdesk.intake.roster_csv import roster_csv
+from refdesk.intake.sources import MOST_BYTES, Source, from_bytes, from_file
+from refdesk.league import League, handover
+from refdesk.league.imports import Existing, Imports, details_of, some_of
 from refdesk.league.roster import Member
+from refdesk.rules.library import load_ruleset
+from refdesk.rules.model import Ruleset
 from refdesk.rules.review import Review
 from refdesk.rules.source import Plain
+
+_DECIMAL_MARKS = {"point": ".", "comma": ",", None: ""}
+_CHOOSE = "Nothing was stored. Say what to do with --existing update, add or skip."
+
+_existing_option = click.option(
+    "--existing",
+    type=click.Choice(Existing, case_sensitive=False),
+    help="What to do with a name that is already on the roster.",
+)
 
 
 @click.group()
@@ -48,3 +69,154 @@ def _as_json(league: League, member: Member) -> dict[str, Plain]:
         for id_, items in sheet.lists.items()
     }
     return {"name": member.name, "ruleset": member.game, **values, **lists}
+
+
+@roster.command("import")
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
+@click.option("--ruleset", "game", metavar="ID", help="The game. Default: told from the labels.")
+@_existing_option
+@click.option(
+    "--map",
+    "mappings",
+    multiple=True,
+    metavar="LABEL=FIELD",
+    help="Say what a label or a column means. It is remembered. No FIELD leaves it out.",
+)
+@click.option("--decimal", type=click.Choice(["point", "comma"]), help="The files' decimal mark.")
+@click.option("--encoding", default="", help="The files' text encoding, such as cp1251.")
+@click.option("--skip-problems", is_flag=True, help="Store the other sheets if some have problems.")
+@click.option("--dry-run", is_flag=True, help="Print the report, and store nothing.")
+@league_option
+def import_(
+    files: Sequence[Path],
+    game: str | None,
+    existing: Existing | None,
+    mappings: Sequence[str],
+    decimal: str | None,
+    encoding: str,
+    skip_problems: bool,
+    dry_run: bool,
+    league_path: Path | None,
+) -> None:
+    """Add the sheets in spreadsheets, CSV files or saved posts. A FILE of - is standard input."""
+    sources = [_source(path, encoding) for path in files]
+    with League(league_path) as league:
+        imports = Imports(league)
+        rules = _rules(league, game) if game else _told_from(sources, league)
+        mapped = dict(_mapping(each, Labels(rules)) for each in mappings)
+        labels = Labels(rules, imports.mapped_labels(rules.id) | mapped)
+        reading = read(sources, labels, _DECIMAL_MARKS[decimal])
+        click.echo("\n".join(report(reading)))
+        sound = [draft for draft in reading.drafts if not draft.problems]
+        if not reading.drafts:
+            raise InputError(f"No {rules.name} sheet was found. Each needs a line or column: Name.")
+        if len(sound) < len(reading.drafts) and not (skip_problems and sound):
+            for problem in [each for draft in reading.drafts for each in draft.problems][:20]:
+                complain(problem)
+            raise InputError("Nothing was stored. Mend these, or add --skip-problems.")
+        try:
+            matched = imports.match(rules.id, sound, existing)
+        except Refused as refusal:
+            raise (refusal if existing else Refused(f"{refusal} {_CHOOSE}")) from None
+        if not dry_run:
+            with league.together():
+                imports.map_labels(rules.id, mapped)
+                receipt = imports.store(rules, matched, ", ".join(s.name for s in sources))
+            skipped = len(reading.drafts) - len(matched)
+            click.echo(f"Stored: {receipt}{f', {skipped:,} skipped' if skipped else ''}.")
+
+
+def _source(path: Path, encoding: str) -> Source:
+    if str(path) == "-":
+        return from_bytes(sys.stdin.buffer.read(MOST_BYTES + 1), "standard input", encoding)
+    return from_file(path, encoding)
+
+
+def _rules(league: League, game: str) -> Ruleset:
+    return league.games.rules(game) if game in league.games.ids() else load_ruleset(game)
+
+
+def _told_from(sources: Sequence[Source], league: League) -> Ruleset:
+    imports, games = Imports(league), league.games.playable()
+    labels = likeliest_game(sources, (Labels(g, imports.mapped_labels(g.id)) for g in games))
+    if labels is None:
+        ids = ", ".join(game.id for game in games)
+        raise InputError(f"The labels don't show which game this is. Give --ruleset: {ids}.")
+    return labels.rules
+
+
+def _mapping(given: str, labels: Labels) -> tuple[str, str]:
+    label, equals, field = given.rpartition("=")
+    slot = labels.find(field) if field else IGNORED
+    if not equals or not slot or slot.guessed or slot.id not in labels.slots:
+        known = (each.label for each in labels.slots.values() if each is not IGNORED)
+        raise InputError(f'--map "{given}" should be LABEL=FIELD.{did_you_mean(field, known)}')
+    return label.strip(), slot.id
+
+
+@roster.command("undo-import")
+@league_option
+def undo_import(league_path: Path | None) -> None:
+    """Take back the latest import."""
+    with League(league_path) as league:
+        imports = Imports(league)
+        if not (receipts := imports.receipts()):
+            raise Refused("There is no import to undo.")
+        click.echo(imports.undo(receipts[0].number))
+
+
+@roster.command()
+@click.option("--ruleset", "game", metavar="ID", help="The game, if the roster has several.")
+@click.option("--out", type=click.Path(path_type=Path), help="Default: standard output.")
+@league_option
+def export(game: str | None, out: Path | None, league_path: Path | None) -> None:
+    """Write one game's fighters as CSV."""
+    with League(league_path) as league:
+        members = league.roster.members(league.roster.ids(game=game or ""))
+        games = [game] if game else sorted({member.game for member in members})
+        if len(games) != 1:
+            raise InputError(
+                f"Each game has its own columns. Give --ruleset: {', '.join(games)}."
+                if games
+                else "The roster is empty."
+            )
+        rules = league.games.rules(games[0])
+        data = roster_csv(rules, ((m.name, m.sheet(rules), details_of(m)) for m in members))
+    if out:
+        write_whole(out, data)
+    else:
+        click.echo(data, nl=False)
+
+
+@roster.command("hand-over")
+@click.argument("names", nargs=-1)
+@click.option("--fight", type=int, metavar="NUMBER", help="An unfinished fight, with its fighters.")
+@click.option("--out", required=True, type=click.Path(path_type=Path))
+@league_option
+def hand_over(names: Sequence[str], fight: int | None, out: Path, league_path: Path | None) -> None:
+    """Write these fighters, or a fight, as one file for another referee."""
+    if bool(names) == (fight is not None):
+        raise click.UsageError("Give either the fighters' names or --fight.")
+    with League(league_path) as league:
+        if fight is None:
+            ids = [league.roster.the_one_called(name).id for name in names]
+            parcel = handover.pack_fighters(league, dict.fromkeys(ids))
+        else:
+            parcel = handover.pack_fight(league, fight)
+    write_whole(out, parcel.as_bytes())
+
+
+@roster.command("take-over")
+@click.argument("file", type=click.Path(path_type=Path))
+@_existing_option
+@league_option
+def take_over(file: Path, existing: Existing | None, league_path: Path | None) -> None:
+    """Bring in the fighters or the fight that another referee handed over."""
+    parcel = handover.read_parcel(file)
+    with League(league_path) as league:
+        if existing is None and (names := handover.already_here(league, parcel)):
+            raise Refused(f"Already on the roster: {some_of(names)}. {_CHOOSE}")
+        taken = handover.take_over(league, parcel, existing)
+    names = [each.name for each in parcel.fighters]
+    goes_on = f" The fight goes on as fight {taken.fight}." if taken.fight else ""
+    click.echo(f"Taken over from {parcel.league}: {some_of(names)}.{goes_on}")

@@ -1,0 +1,128 @@
+"""Decides where one sheet of a thread ends and the next begins.
+
+A sheet has one name and gives each value once. So a second name, or a repeated label, starts
+another, which reaches back to the blank line or divider before it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from refdesk.intake.findings import Findings, Found, Given
+from refdesk.intake.labels import NAME, Labels, Role, slot_for
+from refdesk.intake.spellings import TEXTUAL, Habits, is_blank
+from refdesk.intake.threads import Gap, Stray, Token
+
+_TITLE = re.compile(r"[\W_]*(\w[^:!?]{0,50}?)(?:['’]s (?:\w+ )?(?i:sheet|stats))?[^\w)]*")
+_MOST_WORDS_IN_A_TITLE = 5
+
+
+def gather(tokens: Sequence[Token], labels: Labels, habits: Habits, findings: Findings) -> None:
+    earlier: dict[tuple[tuple[str, str], ...], str] = {}
+    for run in _runs(tokens, labels):
+        givens = [token for token in run if isinstance(token, Given)]
+        title = None if any(given.slot.is_name for given in givens) else _title(run)
+        is_sheet = any(_is_telling(given) for given in givens)
+        for token in run:
+            if isinstance(token, Stray) and not (token is title and is_sheet):
+                findings.unread(token.place, token.text)
+            elif isinstance(token, Given) and not is_sheet:
+                findings.unread(token.place, f"{token.slot.label}: {token.text}")
+        if not is_sheet:
+            continue
+        if title and (name := _TITLE.fullmatch(title.text)):
+            note = "taken from the line above the sheet, which has no label"
+            givens.insert(0, Given(slot_for(NAME), name[1], title.place, note=note))
+        place = givens[0].place
+        content = tuple((given.slot.id, given.text) for given in givens)
+        if content in earlier and not givens[0].literal:
+            findings.note(place, f"This repeats the sheet at {earlier[content]}, and is left out.")
+        else:
+            earlier[content] = place
+            findings.sheets.append(Found(place, tuple(givens), habits))
+
+
+def _is_telling(given: Given) -> bool:
+    """An empty form is not a sheet, and nor is a poster's `Location:`."""
+    slot = given.slot
+    is_stored = slot.role not in (Role.WORKED_OUT, Role.IGNORED)
+    is_written = given.literal or not is_blank(given.text)
+    return is_written and (slot.is_name or (is_stored and slot.form not in TEXTUAL))
+
+
+def _single(token: Token) -> str:
+    """The id of a value that a sheet has only one of."""
+    is_single = isinstance(token, Given) and token.slot.role is Role.VALUE
+    return token.slot.id if isinstance(token, Given) and is_single else ""
+
+
+def _ids(tokens: Iterable[Token]) -> set[str]:
+    return set(filter(None, map(_single, tokens)))
+
+
+def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
+    start, after_gap = 0, 0
+    seen: dict[str, int] = {}
+    for at, token in enumerate(tokens):
+        if isinstance(token, Gap):
+            after_gap = at + 1
+        if not (id_ := _single(token)):
+            continue
+        cut = None
+        if id_ == NAME.id:
+            cut = _cut_for_name(tokens, seen, after_gap, at)
+        elif id_ in seen and _starts_again(tokens, seen, after_gap, at, labels):
+            cut = after_gap if after_gap > seen[id_] else at
+        if cut is not None:
+            while cut > start and isinstance(tokens[cut - 1], Stray | Gap):
+                cut -= 1
+            yield tokens[start:cut]
+            start, seen = cut, {each: where for each, where in seen.items() if where >= cut}
+        seen.setdefault(id_, at)
+    yield tokens[start:]
+
+
+def _cut_for_name(
+    tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int
+) -> int | None:
+    ahead = (tokens[place] for place in range(at + 1, min(at + 200, len(tokens))))
+    own = _ids(takewhile(lambda t: not isinstance(t, Gap) and _single(t) != NAME.id, ahead))
+    nearby = {id_ for id_, place in seen.items() if place >= after_gap}
+    if NAME.id not in seen:
+        is_divided = after_gap > 0 and tokens[after_gap - 1] is Gap.DIVIDER
+        if len(nearby) < len(seen) and (is_divided or own & (seen.keys() - nearby)):
+            return after_gap
+        return None
+    is_bare = len(seen) - len(nearby) < 2 and tokens[after_gap - 1] is not Gap.DIVIDER
+    return at if NAME.id in nearby or own & nearby or is_bare else after_gap
+
+
+def _starts_again(
+    tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int, labels: Labels
+) -> bool:
+    token = tokens[at]
+    assert isinstance(token, Given)
+    name_at = seen.get(NAME.id)
+    if name_at is None:
+        return True
+    if after_gap <= seen[token.slot.id]:
+        return name_at == max(seen.values()) and len(seen) > 1
+    ahead = takewhile(lambda t: not isinstance(t, Gap), tokens[at : at + 200])
+    is_set_off = isinstance(tokens[after_gap], Stray) or tokens[after_gap - 1] is Gap.DIVIDER
+    return NAME.id in _ids(ahead) or (is_set_off and not labels.worked_out(token.slot.label))
+
+
+def _title(run: Sequence[Token]) -> Stray | None:
+    """The short line that heads the block in which the sheet starts, or the one before it."""
+    title, is_fresh = None, True
+    for token in takewhile(lambda each: not isinstance(each, Given), run):
+        if isinstance(token, Gap):
+            is_fresh = True
+        elif isinstance(token, Stray) and not token.labelled and _is_short(token.text):
+            title, is_fresh = token if is_fresh else title, False
+    return title
+
+
+def _is_short(text: str) -> bool:
+    is_sentence = len(text.split()) > _MOST_WORDS_IN_A_TITLE or text.endswith((":", ":)", "!", "?"))
+    return not is_sentence and _TITLE.fullmatch(text) is not None

@@ -1,0 +1,297 @@
+"""A list's items in a line of text: `Flintlock (Ranged, 4 ammo)` or `Sea Legs - never falls`."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec.structs import replace
+
+from refdesk.errors import InputError
+from refdesk.formula.values import Value, in_sentence
+from refdesk.intake.labels import NAME, Lexicon, key_of, words_of
+from refdesk.intake.numerals import NUMERAL, tidy
+from refdesk.intake.spellings import (
+    NUMERIC,
+    TEXTUAL,
+    Habits,
+    choice_in,
+    flag_in,
+    is_blank,
+    read_value,
+)
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.model import ItemList
+from refdesk.rules.sheet import Item
+
+_QUOTED = r'"(?:[^"]|"")*"'
+_PIECE = re.compile(rf"(?<![^\s(;:,]){_QUOTED}|[(\[]|[)\]]|\s[-–—|·/]\s|[;\n\t]|[,:](?!\d)|:")
+_FIGURE = rf"[+-]?{NUMERAL}(?: ?/ ?\d+)? ?%?"
+_FIGURE_FIRST = re.compile(rf"[x×]?({_FIGURE})[x×]?[ -]*(\D*)")
+_FIGURE_LAST = re.compile(rf"(\D*?) ?[x×]?({_FIGURE})")
+_TIMES = re.compile(r"(?i)[x×] ?(\d+)|(\d+) ?[x×]")
+_COUNTED = {"one": "1", "single": "1", "two": "2", "three": "3", "four": "4"}
+_HOW_MANY = ("count", "quantity", "qty", "amount", "number")
+_SAFE = re.compile(r"\w[\w '’.!?&-]*")
+_BULLET = re.compile(r"(?:[-*•·‣◦▪►»+>]|\d{1,2}[.)])\s+")
+
+
+def without_bullet(line: str) -> str:
+    return line[match.end() :] if (match := _BULLET.match(line)) else line
+
+
+def quoted(text: str) -> str:
+    """Text that will be read back whole, whatever punctuation it holds."""
+    is_safe = _SAFE.fullmatch(text) and not re.search(r" -|\d", text) and not is_blank(text)
+    return text if is_safe else '"' + text.replace('"', '""') + '"'
+
+
+def _unquoted(text: str) -> str:
+    text = text.strip()
+    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
+
+
+def item_text(name: str, parts: Iterable[tuple[str, str]]) -> str:
+    """An item from its name and its labelled parts."""
+    written = "; ".join(f"{label}: {_part(text)}" for label, text in parts if text)
+    return f"{quoted(name)} ({written})" if written else quoted(name)
+
+
+def with_part(item: str, label: str, text: str) -> str:
+    return f"{item} ({label}: {_part(text)})"
+
+
+def _part(text: str) -> str:
+    return text if re.fullmatch(r"-?[\d./]+%?", text) else quoted(text)
+
+
+def write_item(item_list: ItemList, item: Item) -> str:
+    """Every choice is spelled out; other fields only where they differ from their default."""
+    parts = [
+        (field.label, write_value(field, item[id_]) or "none")
+        for id_, field in item_list.fields.items()
+        if id_ != NAME.id and (item[id_] != field.default or (field.options and item[id_]))
+    ]
+    return item_text(str(item[NAME.id]), parts)
+
+
+def write_value(field: Field, value: Value) -> str:
+    if isinstance(value, bool):
+        return field.show(value)
+    written = "" if value is None else str(field.write(value))
+    # 1.125 would be over a thousand to half the world
+    return re.sub(r"\.\d{3}(?=%?$)", r"\g<0>0", written) if field.form in NUMERIC else written
+
+
+def _split(text: str, marks: str, *, depth: int = 0) -> Iterator[tuple[str, str]]:
+    """Cuts at these marks outside quotes and brackets. Gives each piece with the mark after it."""
+    start = 0
+    for match in _PIECE.finditer(text):
+        mark = match[0].strip(" ")
+        if depth == 0 and len(mark) == 1 and mark in marks:
+            yield text[start : match.start()], mark
+            start = match.end()
+        depth = max(0, depth + (mark in "([") - (mark in ")]")) if "(" not in marks else 0
+    yield text[start:], ""
+
+
+class ItemReader:
+    def __init__(self, item_list: ItemList, lexicon: Lexicon[Field], habits: Habits) -> None:
+        self._list = item_list
+        self._lexicon = lexicon
+        self._habits = habits
+        self._fields = [field for field in item_list.fields.values() if field.id != NAME.id]
+        self._prose = next((field for field in self._fields if field.form in TEXTUAL), None)
+
+    def split(self, text: str) -> list[str]:
+        """The items in a line or a cell. A piece that only describes an item stays with it."""
+        items: list[str] = []
+        for line, _ in _split(text, "\n"):
+            has_prose = any(mark for _, mark in _split(line, "-–—:"))
+            pieces = [line] if has_prose else [piece for piece, _ in _split(line, ";,|·/")]
+            for at, piece in enumerate(without_bullet(each.strip()) for each in pieces):
+                if at and items and (self._describes(piece) or _FIGURE_LAST.fullmatch(piece)):
+                    items[-1] += f", {piece}"
+                elif not is_blank(piece):
+                    items.append(piece)
+        return items
+
+    def read(self, text: str) -> tuple[Item, list[str]]:
+        """The item, and notes on what was assumed or left out."""
+        name, rest = self._name(text)
+        if not name:
+            raise InputError(f'{self._list.item_label}: "{text}" has no name.')
+        values: dict[str, Value] = {NAME.id: name}
+        notes: list[str] = []
+        try:
+            self._describe(rest, values, notes)
+        except InputError as error:
+            raise InputError(f'{self._list.item_label} "{name}", {error}') from None
+        notes += [
+            f"{field.label} is not given, so it is {field.show(field.default)}"
+            for field in self._fields
+            if field.options and not field.optional and field.id not in values
+        ]
+        item = {id_: values.get(id_, field.default) for id_, field in self._list.fields.items()}
+        return item, [f'{self._list.item_label} "{name}": {note}' for note in notes]
+
+    def read_exported(self, text: str, *, literal: bool) -> Item | None:
+        """`Name (label: value, label: value)`, in which the name and texts may hold anything."""
+        labels = "|".join(re.escape(in_sentence(field.label)) for field in self._fields)
+        opening = re.search(rf" \((?=(?:{labels}): )", text) if text.endswith(")") else None
+        needs_details = any(field.options and not field.optional for field in self._fields)
+        if not literal or (needs_details and not opening):
+            return None
+        item = {id_: field.default for id_, field in self._list.fields.items()}
+        item[NAME.id] = text[: opening.start()] if opening else text
+        rest = f", {text[opening.end() : -1]}" if opening else ""
+        for field in reversed(self._fields):
+            before, found, value = rest.rpartition(f", {in_sentence(field.label)}: ")
+            if found:
+                try:
+                    habits = replace(self._habits, decimal_mark=".")
+                    is_unset = field.optional and value == "none"
+                    item[field.id] = None if is_unset else read_value(field, value, habits).value
+                except InputError:
+                    continue
+                rest = before
+        return None if rest else item
+
+    def _name(self, text: str) -> tuple[str, str]:
+        name, _ = next(_split(text, "([-–—:,;|·\t"))
+        rest = text[len(name) :]
+        if not name.strip() and (wrapped := re.match(r"\s*[(\[][^()\[\]]*[)\]][^(]*", text)):
+            name, rest = wrapped[0], text[wrapped.end() :]
+        if (times := re.search(r"(?i) [x×] ?\d+ *$|^\d+ ?[x×] ", name)) and name[0] != '"':
+            name, rest = name.replace(times[0], ""), f"({times[0].strip()}){rest}"
+        return _unquoted(name), rest
+
+    def _describe(self, text: str, values: dict[str, Value], notes: list[str]) -> None:
+        bare: list[str] = []
+        strays: list[str] = []
+        for group, is_prose in self._groups(text):
+            parts = [part.strip() for part, _ in _split(group, ";,|·/-–—\t") if part.strip()]
+            found = [self._describes(part) for part in parts]
+            if self._prose and is_prose and not all(found):
+                strays.append(_unquoted(group))
+                continue
+            for part, pairs in zip(parts, found, strict=True):
+                if not pairs:
+                    (bare if re.fullmatch(_FIGURE + "[x×]?", tidy(part)) else strays).append(part)
+                for field, written in pairs:
+                    self._put(field, written, values, notes)
+        for figure in bare:
+            if not self._place(figure, values, notes):
+                strays.append(figure)
+        if strays and self._prose and self._prose.id not in values:
+            values[self._prose.id] = ", ".join(strays)
+        elif strays:
+            notes.append(f'"{", ".join(strays)}" was not understood, and is left out')
+
+    def _groups(self, text: str) -> Iterator[tuple[str, bool]]:
+        """What each pair of brackets after the name holds, and then the words that follow."""
+        text = text.strip()
+        while text[:1] in ("(", "[") and text:
+            inner, _ = next(_split(text[1:], ")]"))
+            yield inner, False
+            text = text[len(inner) + 2 :].strip()
+        text = re.sub(r"^(?:[-–—]\s|[:,;|·])\s*", "", text)
+        last = re.fullmatch(r"(?s)(.*)\(([^()]*)\)", text)
+        if last and all(self._describes(part.strip()) for part, _ in _split(last[2], ";,")):
+            yield last[2], False
+            text = last[1].strip()
+        if text:
+            yield text, True
+
+    def _describes(self, part: str) -> list[tuple[Field, str]]:
+        """The fields that a few words give, each with the words for its value."""
+        label, colon, value = part.replace("=", ":", ":" not in part).partition(":")
+        if colon and (field := self._lexicon.find(label)) and field.id != NAME.id:
+            return [(field, value.strip())]
+        if len(part) > 80:
+            return []
+        part = re.sub(r"^[a-z]+\b", lambda word: _COUNTED.get(word[0], word[0]), tidy(part).lower())
+        if times := _TIMES.fullmatch(part):
+            counter = next(filter(None, map(self._lexicon.exact, _HOW_MANY)), None)
+            return [(counter, times[1] or times[2])] if counter else []
+        for pattern, label_at, figure_at in ((_FIGURE_FIRST, 2, 1), (_FIGURE_LAST, 1, 2)):
+            if (match := pattern.fullmatch(part)) and (field := self._numeric(match[label_at])):
+                return [(field, match[figure_at])]
+        return self._describes_in_words(part)
+
+    def _numeric(self, label: str) -> Field | None:
+        field = self._lexicon.find(label)
+        if field is None and len(key := key_of(label)) == 1:
+            initialled = [each for each in self._fields if key_of(each.label).startswith(key)]
+            field = initialled[0] if len(initialled) == 1 else None
+        return field if field and field.form in NUMERIC else None
+
+    def _describes_in_words(self, part: str) -> list[tuple[Field, str]]:
+        words = words_of(part)
+        if not words:
+            return []
+        for label, answer in ((words, "yes"), (words[1:], words[0]), (words[:-1], words[-1])):
+            field, answer = self._lexicon.find(" ".join(label)), answer.replace("not", "no")
+            if field and field.form is Form.FLAG and flag_in(answer) is not None:
+                return [(field, answer)]
+        choices = [field for field in self._fields if field.options]
+        if whole := [(field, id_) for field in choices if (id_ := choice_in(field, part))]:
+            return whole[:1]
+        own = {*words_of(self._list.item_label), *(w for f in choices for w in words_of(f.label))}
+        named = [(f, id_) for word in words for f in choices if (id_ := choice_in(f, word))]
+        is_all_named = len(named) == len([word for word in words if word not in own])
+        return named if is_all_named and len({f.id for f, _ in named}) == len(named) else []
+
+    def _put(self, field: Field, text: str, values: dict[str, Value], notes: list[str]) -> None:
+        if field.form in TEXTUAL:
+            values[field.id] = _unquoted(text)
+        elif (text := _unquoted(text)) in field.options or not is_blank(text):
+            meant = read_value(field, text, self._habits)
+            if values.setdefault(field.id, meant.value) != meant.value:
+                raise InputError(f"{field.label} is given twice.")
+            if meant.note:
+                notes.append(f'"{text}" is read as {field.show(meant.value)}: {meant.note}')
+        elif field.optional:
+            values[field.id] = None
+
+    def _place(self, figure: str, values: dict[str, Value], notes: list[str]) -> bool:
+        """A number with no label goes to the first field that is free and can take it."""
+        free = [
+            field
+            for field in self._fields
+            if field.form in NUMERIC
+            and field.id not in values
+            and (field.form is Form.PERCENT) == ("%" in figure)
+        ]
+        for field in free:
+            try:
+                values[field.id] = read_value(field, figure.rstrip("x×"), self._habits).value
+            except InputError:
+                continue
+            if len(free) > 1:
+                notes.append(f'"{figure}" has no label, and is read as {field.label}')
+            return True
+        return False
+
+
+def read_several(fields: Iterable[Field], text: str) -> Mapping[str, str]:
+    """`+12 Str, Def −4` as the words for each field, by id. Shared words may be left out."""
+    fields = list(fields)
+    shared = set.intersection(*(set(words_of(field.label)) for field in fields))
+
+    def labels(field: Field) -> Iterator[str]:
+        for label in (field.label, *field.aliases):
+            yield label
+            yield " ".join(word for word in words_of(label) if word not in shared)
+
+    lexicon = Lexicon((field, labels(field)) for field in fields)
+    tokens = re.findall(rf"[+-]? ?(?:{NUMERAL})%?|[^\W\d_][^\d,;/|:=+()·-]*", tidy(text))
+    tokens = [re.sub(r"^(?:to|in) |\band$", "", token).strip() for token in tokens]
+    figures = [token for token in tokens if token and not token[0].isalpha()]
+    names = [token for token in tokens if token[:1].isalpha()]
+    if not names and set(figures) == {"0"}:
+        return {field.id: "0" for field in fields}
+    found = [lexicon.find(name) for name in names]
+    read = {field.id: figure for field, figure in zip(found, figures, strict=False) if field}
+    if not read or not len(read) == len(names) == len(figures):
+        example = ", ".join(f"+2 {field.label}" for field in fields[:2])
+        raise InputError(f'"{text}" can\'t be read. Give each number its label: "{example}".')
+    return read

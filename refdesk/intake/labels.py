@@ -1,0 +1,228 @@
+"""Labels: which part of a sheet a player means by `STR`, `Int.` or `Weapon 2`."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from enum import Enum
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.model import FIGHTER, Ruleset
+
+T = TypeVar("T")
+
+LONGEST_LABEL = 60
+NAME = Field("name", "Name", Form.TEXT, "", aliases=("character name", "fighter name", "full name"))
+DETAILS = (
+    Field("@player", "Player", Form.TEXT, "", aliases=("played by", "owner", "user", "username")),
+    Field("@tags", "Tags", Form.TEXT, ""),
+    Field("@notes", "Notes", Form.LONG_TEXT, "", aliases=("comments", "remarks")),
+    Field("@npc", "NPC", Form.FLAG, False),
+)
+"""What the roster knows of a fighter in any game. The @ keeps them apart from a ruleset's ids."""
+
+_ALSO_A_NAME = ("fighter", "character", "char", "combatant")
+_FILLER = frozenset({"base", "max", "maximum", "total", "starting", "stat", "score", "name", "my"})
+_ASIDE = re.compile(r"[(\[].*?[)\]]")
+_NUMBERED = re.compile(r"(\D+?)[\s#]*(\d{1,3})\b(.*)")
+_ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
+
+
+@lru_cache(maxsize=4096)
+def words_of(label: str) -> tuple[str, ...]:
+    """A label's words without case, accents or punctuation, in one spelling of English."""
+    letters = unicodedata.normalize("NFKD", label).casefold()
+    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return tuple(re.findall(r"[^\W_]+", bare.replace("our", "or").replace("ence", "ense")))
+
+
+def key_of(label: str) -> str:
+    return "".join(words_of(label))
+
+
+def stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def _shortens(short: str, word: str) -> bool:
+    """As `intel` and `spd` do."""
+    if word.startswith(short) or stem(short) == stem(word):
+        return True
+    rest = iter(word[1:])
+    is_skeleton = short[0] == word[0] and not set(short[1:]) & set("aeiou")
+    return is_skeleton and all(letter in rest for letter in short[1:])
+
+
+class Lexicon(Generic[T]):
+    """Things by their labels. The first to claim a label keeps it."""
+
+    def __init__(self, entries: Iterable[tuple[T, Iterable[str]]] = ()) -> None:
+        self._exact: dict[str, T] = {}
+        self._spelled: list[tuple[tuple[str, ...], T]] = []
+        for thing, labels in entries:
+            self.add(thing, labels)
+
+    def add(self, thing: T, labels: Iterable[str]) -> None:
+        for words in filter(None, map(words_of, labels)):
+            if "".join(words) not in self._exact:
+                self._exact["".join(words)] = thing
+                self._spelled.append((words, thing))
+
+    def exact(self, label: str) -> T | None:
+        return self._exact.get(key_of(label))
+
+    def near(self, label: str) -> T | None:
+        """The one thing whose label this reorders, shortens or misspells, if only one fits."""
+        words, key = words_of(label), key_of(label)
+        if not 2 <= len(key) <= LONGEST_LABEL:
+            return None
+        stems = sorted(map(stem, words))
+        fits = [thing for known, thing in self._spelled if sorted(map(stem, known)) == stems]
+        fits = fits or [
+            thing
+            for known, thing in self._spelled
+            if key == "".join(word[0] for word in known)
+            or (len(key) > 2 and len(known) == len(words) and all(map(_shortens, words, known)))
+        ]
+        if not fits and len(key) > 4:
+            alike = [known for known in self._exact if known[0] == key[0]]
+            fits = [self._exact[near] for near in get_close_matches(key, alike, cutoff=0.85)]
+        return fits[0] if fits and all(thing is fits[0] for thing in fits) else None
+
+    def find(self, label: str) -> T | None:
+        found = self.exact(label)
+        return self.near(label) if found is None else found
+
+
+def lexicon_of(fields: Iterable[Field]) -> Lexicon[Field]:
+    return Lexicon((field, (field.label, field.id, *field.aliases)) for field in fields)
+
+
+class Role(Enum):
+    VALUE = "value"
+    LIST = "list"
+    SEVERAL = "several"
+    """One line for a few fields, such as `+12 Str, −4 Def`."""
+    WORKED_OUT = "worked out"
+    HEADING = "heading"
+    IGNORED = "ignored"
+
+
+class Slot(Struct, frozen=True):
+    """Where the words after a label belong."""
+
+    role: Role
+    id: str
+    label: str
+    fields: tuple[Field, ...] = ()
+    guessed: bool = False
+    """The label was only near to a known one."""
+    number: int = 0
+    part: str = ""
+    """For `Weapon 2 kind`: which item, and the label of which of its fields."""
+
+    @property
+    def form(self) -> Form | None:
+        return self.fields[0].form if self.role is Role.VALUE else None
+
+    @property
+    def is_name(self) -> bool:
+        return self.id == NAME.id
+
+
+IGNORED = Slot(Role.IGNORED, "@ignored", "Leave it out")
+
+
+def slot_for(field: Field) -> Slot:
+    return Slot(Role.VALUE, field.id, field.label, (field,))
+
+
+class Labels:
+    """One game's labels, after any that the referee has mapped by hand: label to slot id."""
+
+    def __init__(self, rules: Ruleset, mapped: Mapping[str, str] | None = None) -> None:
+        self.rules = rules
+        self.slots = {f.id: slot_for(f) for f in (NAME, *rules.fields.values())}
+        self.slots |= {id_: Slot(Role.LIST, id_, each.label) for id_, each in rules.lists.items()}
+        self.slots |= {field.id: slot_for(field) for field in DETAILS} | {IGNORED.id: IGNORED}
+        self.item_fields = {id_: lexicon_of(v.fields.values()) for id_, v in rules.lists.items()}
+        self._found: dict[str, Slot | None] = {}
+        latest_first = reversed([*(mapped or {}).items()])
+        self._mapped = Lexicon(
+            (self.slots[id_], [label]) for label, id_ in latest_first if id_ in self.slots
+        )
+        self._stored = Lexicon(self._stored_labels())
+        self._worked_out = Lexicon(self._worked_out_labels())
+        self._headings = Lexicon(self._heading_labels())
+
+    def find(self, label: str) -> Slot | None:
+        if label not in self._found:
+            self._found[label] = self._find(label) if len(label) <= LONGEST_LABEL else None
+        return self._found[label]
+
+    def worked_out(self, label: str) -> Slot | None:
+        """A derived value may share its label with the field that it starts from."""
+        return self._worked_out.exact(label)
+
+    def heading(self, label: str) -> Slot | None:
+        return self._headings.exact(label)
+
+    def _find(self, label: str) -> Slot | None:
+        exact = (known.exact(label) for known in (self._mapped, self._stored, self._worked_out))
+        if slot := next(filter(None, exact), None) or self._item(label) or self.heading(label):
+            return slot
+        words = words_of(label)
+        if "current" in words:
+            rest = " ".join(word for word in words if word != "current")
+            return self._worked_out.exact(rest) or self._stored.exact(rest)
+        bare = " ".join(word for word in words_of(_ASIDE.sub(" ", label)) if word not in _FILLER)
+        slot = self._stored.exact(bare) or self._worked_out.exact(bare)
+        slot = slot or self._stored.near(label) or self._stored.near(bare)
+        if slot is None and len(words) == 2 and words[1] == "name":
+            slot = self.slots[NAME.id]
+        return slot and replace(slot, guessed=True)
+
+    def _item(self, label: str) -> Slot | None:
+        match = _NUMBERED.fullmatch(label)
+        slot = match and self._stored.find(match[1])
+        if not match or not slot or slot.role is not Role.LIST:
+            return None
+        field = self.item_fields[slot.id].find(match[3])
+        if key_of(match[3]) and not field:
+            return None
+        part = field.label if field and field.id != NAME.id else ""
+        return replace(slot, number=int(match[2]), part=part)
+
+    def _stored_labels(self) -> Iterable[tuple[Slot, Iterable[str]]]:
+        rules = self.rules
+        for line in rules.display.layout:
+            if len(line.ids) == 1:
+                yield self.slots[line.ids[0]], [line.label]
+            else:
+                fields = tuple(rules.fields[id_] for id_ in line.ids if id_ in rules.fields)
+                yield Slot(Role.SEVERAL, "+".join(line.ids), line.label, fields), [line.label]
+        for field in (NAME, *rules.fields.values()):
+            yield self.slots[field.id], (field.label, field.id)
+        for each in rules.lists.values():
+            yield self.slots[each.id], (each.label, each.id, each.item_label, *each.aliases)
+        for field in (NAME, *rules.fields.values(), *DETAILS):
+            yield self.slots[field.id], (field.label, *field.aliases)
+        yield self.slots[NAME.id], (*_ALSO_A_NAME, rules.name)
+
+    def _worked_out_labels(self) -> Iterable[tuple[Slot, Iterable[str]]]:
+        labels = {pool.id: pool.label for pool in self.rules.pools_of(FIGHTER)}
+        labels |= {each.id: each.label for each in self.rules.derived.values() if each.shown}
+        for id_, label in labels.items():
+            yield Slot(Role.WORKED_OUT, id_, label), (label, id_)
+
+    def _heading_labels(self) -> Iterable[tuple[Slot, Iterable[str]]]:
+        for group in self.rules.groups:
+            fields = tuple(member for member in group.members if isinstance(member, Field))
+            yield Slot(Role.HEADING, f"#{group.title}", group.title, fields), [group.title]
+        for title in ("Stats", "Statistics", "Attributes", "Character sheet", "Sheet", "Profile"):
+            yield Slot(Role.HEADING, f"#{title}", title), [title]

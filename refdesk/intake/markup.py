@@ -1,0 +1,160 @@
+"""Takes BBCode, HTML, Markdown and IRC codes off a post, leaving the lines that its readers saw.
+
+Table cells come out separated by tabs, and list items start with a bullet. Only tags that forums
+have are taken off, and only from a post that is written in them, so `[b]Kai` stays a name.
+"""
+
+import html
+import re
+from collections.abc import Iterator
+
+LINE_IN_A_CELL = "\u2028"
+OWN_ENDING = "This works out to "
+"""How the last line of a sheet that RefDesk exported begins."""
+
+_BREAK = "\v"
+"""Ends a line on screen but not in the source, so that lines keep their numbers."""
+_DIVIDER = f"{_BREAK}-----{_BREAK}"
+
+# Punctuation that a post has escaped hides in a private plane while the markup comes off.
+_HIDE = {ord(mark): 0xF0000 + ord(mark) for mark in "[]<>&*_~`|#\\-"}
+_INVISIBLES = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f"), "") | dict.fromkeys(
+    map(ord, "\u00a0\u202f\u2007\u2009\u3000"), " "
+)
+_REVEAL = {hidden: chr(code) for code, hidden in _HIDE.items()} | _INVISIBLES
+_OWN_PLAIN_SHEET = re.compile(rf"(?m)^Name: .*(?:\n(?!Name: ).*){{1,600}}?\n(?={OWN_ENDING})")
+
+_INLINE = (
+    "b|i|u|s|strike|del|ins|em|strong|color|colour|size|font|url|email|span|a|sub|sup|small|big|"
+    "tt|icode|highlight|glow|shadow|mark|abbr|label|user|plain|nobbc|noparse|noubbc|tbody|thead"
+)
+_BLOCK = (
+    r"quote|blockquote|code|pre|center|centre|left|right|justify|align|indent|spoiler|hide|div|p|"
+    r"h[1-6]?|heading|list|ul|ol|dl|dd|table|caption|section|article|details|summary|fieldset|"
+    r"legend|html|body|head|header|footer|dohtml|meta|link|!doctype"
+)
+_TAGS = rf"{_INLINE}|{_BLOCK}|li|tr|td|th|dt|br|hr|img|\*"
+_BB_TAG = re.compile(rf"(?i)\[(/?)({_TAGS})(?:[= :][^\[\]\n]{{0,300}})?\]")
+_HTML_TAG = re.compile(rf"(?i)<(/?)({_TAGS})(?:\s[^<>]{{0,2000}})?/?>")
+_IS_BLOCK = re.compile(_BLOCK)
+_NO_PARSE = "nobbc|noparse|noubbc|plain"
+_IRC_CODE = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x00-\x08\x0e-\x1f]")
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
+_ROW_EDGE = re.compile("[\x01\x02]")
+_ROW, _ROW_END, _CELL = "\x01", "\x02", "\x03"
+
+_LOOKS_LIKE_MARKDOWN = re.compile(
+    r"(?m)^(?:[->•] )?(?:```|#{1,3} \S|(\*{1,3}|__?|`)[^\s*_`][^\n]{0,200}?\1)|:\*\*|: \*\*\w"
+)
+_BOLD_LABEL = re.compile(r"(?m)^\*\*([^*\n]{1,60})\*\*")
+_EMPHASIS = re.compile(
+    r"(\*{1,3}|`{1,2}|\|\||(?<![^\W_])_{1,3})(?![\s*|_])([^\n]{1,500}?)(?<!\s)\1(?!(?<=_)[^\W_])"
+)
+
+
+def plain_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line as it would be shown, with its number in the source."""
+    for number, line in enumerate(_plain(text).split("\n"), 1):
+        if _BREAK in line:
+            yield from ((number, part.rstrip(" ")) for part in line.split(_BREAK) if part.strip())
+        else:
+            yield number, line.rstrip(" ")
+
+
+def plain_text(text: str) -> str:
+    return "\n".join(line for _, line in plain_lines(text)).replace(LINE_IN_A_CELL, "\n").strip()
+
+
+def without_invisibles(text: str) -> str:
+    return text if text.isascii() else text.translate(_INVISIBLES)
+
+
+def _plain(text: str) -> str:
+    text = _IRC_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    if OWN_ENDING in text:
+        text = _OWN_PLAIN_SHEET.sub(lambda sheet: sheet[0].translate(_HIDE), text)
+    is_bbcode, is_html = _is_written_in(_BB_TAG, text), _is_written_in(_HTML_TAG, text)
+    if is_bbcode:
+        text = _without_tags(_BB_TAG, _hide_unparsed(text))
+    if is_html:
+        text = _without_tags(_HTML_TAG, _without_code(text))
+    if is_bbcode or is_html:
+        text = _BOLD_LABEL.sub(r"\1", _rows_on_one_line(text))
+    elif _LOOKS_LIKE_MARKDOWN.search(text):
+        text = _without_markdown(text)
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return text if text.isascii() else text.translate(_REVEAL)
+
+
+def _is_written_in(tags: re.Pattern[str], text: str) -> bool:
+    opened = set()
+    for tag in tags.finditer(text):
+        name = tag[2].lower()
+        if name in ("br", "hr") or (tag[1] and name in opened):
+            return True
+        if not tag[1]:
+            opened.add(name)
+    return False
+
+
+def _hide_unparsed(text: str) -> str:
+    pieces, at = [], 0
+    opening = re.compile(rf"(?i)\[({_NO_PARSE})\]")
+    while start := opening.search(text, at):
+        end = re.compile(rf"(?i)\[/{start[1]}\]").search(text, start.end())
+        if not end:
+            break
+        pieces += [text[at : start.start()], text[start.end() : end.start()].translate(_HIDE)]
+        at = end.end()
+    return "".join(pieces) + text[at:]
+
+
+def _without_code(page: str) -> str:
+    """A page without its scripts, styles and comments, but with as many lines."""
+    code = r"(?is)<(script|style|title)\b.*?(?:</\1>|\Z)|<!--.*?(?:-->|\Z)"
+    page = re.sub(code, lambda found: "\n" * found[0].count("\n"), page)
+    return re.sub(r"(?i)(<br ?/?>)(?=<br)", r"\1&#32;", page)
+
+
+def _without_tags(tags: re.Pattern[str], text: str) -> str:
+    def shown(tag: re.Match[str]) -> str:
+        name, closes = tag[2].lower(), bool(tag[1])
+        if name in ("td", "th"):
+            return "" if closes else _CELL
+        if name == "tr":
+            return _ROW_END if closes else _ROW
+        if name in ("li", "*"):
+            return _BREAK if closes else f"{_BREAK}• "
+        if name in ("s", "strike", "del") and closes:
+            return " → "  # players strike out the old figure and write the new one after it
+        if name == "dt":
+            return "" if closes else _BREAK
+        if name == "hr" or (name in ("quote", "blockquote", "article") and not closes):
+            return _DIVIDER
+        return _BREAK if name == "br" or _IS_BLOCK.fullmatch(name) else ""
+
+    return tags.sub(shown, re.sub(r"(?i)\[img\b[^\]\n]{0,100}\][^\[\n]{0,500}\[/img\]", "", text))
+
+
+def _rows_on_one_line(text: str) -> str:
+    pieces = []
+    for piece in _ROW_EDGE.split(text):
+        before, *cells = piece.split(_CELL)
+        if cells:
+            lines = (re.split(f"[\n{_BREAK}]", cell.strip()) for cell in cells)
+            row = "\t".join(LINE_IN_A_CELL.join(cell) for cell in lines)
+            piece = f"{before}{_BREAK}{row}{_BREAK}" + f"\n{_BREAK}" * "".join(cells).count("\n")
+        pieces.append(piece.replace("\n", f"{_BREAK}\n{_BREAK}") if piece.isspace() else piece)
+    return "".join(pieces)
+
+
+def _without_markdown(text: str) -> str:
+    text = re.sub(r"\\([!-/:-@\[-`{-~])", lambda escaped: escaped[1].translate(_HIDE), text)
+    text = re.sub(r"(?m)^```\w{0,12}$|```", _BREAK, text)
+    text = re.sub(r"(?m)^(?:>{1,3} ?)?(?:#{1,6} |-# )?", "", text)
+    text = re.sub(r"~~([^~\n]{1,40})~~", r"\1 → ", text)
+    for _ in range(3):  # bold, italic and underlining nest
+        text, count = _EMPHASIS.subn(r"\2", text)
+        if not count:
+            break
+    return text

@@ -1,0 +1,275 @@
+"""Goes down a pasted post or thread, and says what each line is."""
+
+import re
+from collections.abc import Iterator, Sequence
+from enum import Enum
+from typing import TypeAlias
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.errors import InputError
+from refdesk.intake.findings import Findings, Given, Progress
+from refdesk.intake.items import item_text, read_several, with_part, without_bullet
+from refdesk.intake.labels import NAME, Labels, Role, Slot
+from refdesk.intake.markup import LINE_IN_A_CELL, OWN_ENDING
+from refdesk.intake.pairs import Pair, PairFinder
+from refdesk.intake.spellings import NUMERIC, TEXTUAL, choice_in, flag_in
+from refdesk.rules.fields import Form
+
+_DIVIDER = re.compile(r"[\W_]{3,}")
+_TABLE_RULE = re.compile(r"[\s:+-]*\|[\s:|+-]*|Part \d+ of \d+")
+_SENTENCE = re.compile(r".{60,}|.* .*[.!?]")
+
+
+class Gap(Enum):
+    BLANK = "blank"
+    DIVIDER = "divider"
+
+
+class Stray(Struct, frozen=True):
+    """Words that belong to no label."""
+
+    place: str
+    text: str
+    labelled: bool = False
+
+
+Token: TypeAlias = Given | Stray | Gap
+
+
+class ThreadReader:
+    """Some lines take their meaning from those above: items under a heading, rows under theirs."""
+
+    def __init__(self, labels: Labels, findings: Findings) -> None:
+        self._labels = labels
+        self._findings = findings
+        self._finder = PairFinder(labels)
+        self._tokens: list[Token] = []
+        self._place = ""
+        self._section: Slot | None = None
+        self._bulleted: bool | None = None
+        """How the section's items are written, once it has one."""
+        self._columns: list[str] = []
+        self._seen: set[str] = set()
+
+    def read(self, lines: Sequence[tuple[int, str]], where: str, progress: Progress) -> list[Token]:
+        own = dict(self._own_sheets(lines))
+        at = 0
+        while at < len(lines):
+            if at % 512 == 0 or at in own:
+                progress(at, len(lines))
+            if at in own:
+                self._own_sheet(lines[at : own[at]], where)
+                at = own[at]
+            else:
+                self._place = f"{where} {lines[at][0]}"
+                self._line(lines[at][1], lines[at + 1][1] if at + 1 < len(lines) else "")
+            at += 1
+        return self._tokens
+
+    def _own_sheets(self, lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, int]]:
+        """Where each sheet that RefDesk exported starts and ends."""
+        start = None
+        for at, (_, line) in enumerate(lines):
+            if line.startswith(f"{NAME.label}: "):
+                start = at
+            elif start is not None and line.startswith(OWN_ENDING):
+                yield start, at
+                start = None
+
+    def _own_sheet(self, lines: Sequence[tuple[int, str]], where: str) -> None:
+        """One value to a line, so a name or a description may hold anything at all."""
+        self._gap(Gap.DIVIDER)
+        heads = [line.partition(":")[0] for _, line in lines]
+        for at, (number, line) in enumerate(lines):
+            self._place = f"{where} {number}"
+            label, colon, text = line.partition(":")
+            slot, last = self._labels.find(label), self._last()
+            runs_on = last and (last.slot.form is Form.LONG_TEXT or _is_unclosed(last))
+            if slot and colon and not slot.guessed and not (runs_on and label in heads[at + 1 :]):
+                self._give(Pair(label, slot, text.strip()), literal=True)
+            elif last and runs_on and not _TABLE_RULE.fullmatch(line):
+                is_heading = self._labels.heading(line) and not lines[at - 1][1]
+                self._tokens[-1] = (
+                    last if is_heading else replace(last, text=f"{last.text}\n{line}")
+                )
+            elif line and not self._labels.heading(line):
+                self._line(line, "")
+        self._gap(Gap.DIVIDER)
+
+    def _last(self) -> Given | None:
+        last = self._tokens[-1] if self._tokens else None
+        return last if isinstance(last, Given) else None
+
+    def _gap(self, gap: Gap) -> None:
+        self._tokens.append(gap)
+        self._columns = []
+        if gap is Gap.DIVIDER or self._bulleted is False:
+            self._section = None
+
+    def _line(self, line: str, following: str) -> None:
+        text = line.strip()
+        if not text:
+            self._gap(Gap.BLANK)
+        elif _TABLE_RULE.fullmatch(text):
+            return
+        elif _DIVIDER.fullmatch(text) and flag_in(text) is None:
+            if self._section is None or self._bulleted is not None:  # or it underlines a heading
+                self._gap(Gap.DIVIDER)
+        elif not self._table_row(line):
+            pairs = self._finder.pairs(line)
+            if not (self._in_item(line, pairs) or self._in_section(line, pairs, following)):
+                self._section = None
+                self._labelled(text, pairs)
+
+    def _labelled(self, text: str, pairs: Sequence[Pair]) -> None:
+        if not any(pair.slot for pair in pairs) and self._completes(text, bool(pairs)):
+            return
+        if not pairs:
+            self._tokens.append(Stray(self._place, text))
+        for pair in pairs:
+            if pair.slot is None:
+                if pair.label and any(map(str.isalnum, pair.text)):
+                    self._findings.met(pair.label, None, self._place)
+                words = f"{pair.label}: {pair.text}" if pair.label else pair.text
+                words = words if len(pairs) > 1 else text
+                self._tokens.append(Stray(self._place, words, labelled=bool(pair.label)))
+            elif pair.text:
+                self._give(pair)
+            elif pair.slot.role in (Role.LIST, Role.SEVERAL) and not pair.slot.number:
+                self._section, self._bulleted = pair.slot, None
+            elif not self._labels.heading(pair.label):
+                self._give(pair)
+
+    def _give(self, pair: Pair, *, literal: bool = False) -> None:
+        slot = pair.slot
+        assert slot is not None
+        if slot.role is Role.HEADING:
+            self._tokens.append(Stray(self._place, f"{pair.label}: {pair.text}", labelled=True))
+            return
+        self._findings.met(pair.label, slot, self._place)
+        if slot.is_name:
+            self._seen.clear()
+        self._seen.add(slot.id)
+        text = pair.text.replace(LINE_IN_A_CELL, "\n")
+        self._tokens.append(Given(slot, text, self._place, literal))
+
+    def _completes(self, text: str, is_labelled: bool) -> bool:
+        """A value on the line after its label, or more of a long text."""
+        at = len(self._tokens) - 1
+        while at > 0 and self._tokens[at] is Gap.BLANK:
+            at -= 1
+        last = self._tokens[at] if self._tokens else None
+        if not isinstance(last, Given) or (is_labelled and not _SENTENCE.fullmatch(text)):
+            return False
+        gap = "\n" * min(2, len(self._tokens) - at)
+        if last.slot.form is Form.LONG_TEXT and (gap == "\n" or _SENTENCE.fullmatch(text)):
+            self._tokens[at:] = [replace(last, text=f"{last.text}{gap}{text}".strip())]
+            return True
+        if last.text or is_labelled or not _could_be(last.slot, text, is_next=gap == "\n"):
+            return False
+        note = "taken from the line below its label" if last.slot.form in TEXTUAL else ""
+        self._tokens[at:] = [replace(last, text=text, note=note)]
+        return True
+
+    def _in_item(self, line: str, pairs: Sequence[Pair]) -> bool:
+        """A line that gives more of the item above it."""
+        last = self._last()
+        if not last or last.slot.role is not Role.LIST or not last.text or not pairs:
+            return False
+        fields = [self._labels.item_fields[last.slot.id].exact(pair.label) for pair in pairs]
+        if not all(field and field.id != NAME.id for field in fields):
+            return False
+        is_for_sheet = all(pair.slot and pair.slot.id not in self._seen for pair in pairs)
+        if is_for_sheet and not line[0].isspace() and not last.slot.part:
+            return False
+        text = last.text
+        for pair in pairs:
+            text = with_part(text, pair.label, pair.text)
+        self._tokens[-1] = replace(last, text=text, slot=replace(last.slot, number=1))
+        return True
+
+    def _in_section(self, line: str, pairs: Sequence[Pair], following: str) -> bool:
+        section = self._section
+        if section is None:
+            return False
+        text = without_bullet(line.strip())
+        is_bulleted = text != line.strip()
+        if section.role is Role.SEVERAL:
+            if not _gives_changes(section, text):
+                return False
+        elif pairs and (slot := pairs[0].slot) and not slot.guessed:
+            label = without_bullet(following.strip()).partition(":")[0]
+            field = self._labels.item_fields[section.id].exact(label)
+            if not (slot.is_name and field and not self._labels.find(label)):
+                return False
+            text = pairs[0].text
+        elif self._bulleted and not is_bulleted:
+            return False
+        self._bulleted = is_bulleted
+        self._tokens.append(Given(replace(section, number=int(is_bulleted)), text, self._place))
+        return True
+
+    def _table_row(self, line: str) -> bool:
+        cells = [cell.strip() for cell in re.split(r"\t|\|+", line.strip(" ").strip("|"))]
+        if len(cells) < 2:
+            self._columns = []
+            return False
+        if self._is_header(cells):
+            self._columns = cells
+            return True
+        if not self._columns or len(cells) > len(self._columns) or self._labels.find(cells[0]):
+            self._columns = []
+            return False
+        cells = [cell.replace(LINE_IN_A_CELL, "\n") for cell in cells]
+        row = list(zip(self._columns, cells, strict=False))
+        if self._section:
+            item = item_text(cells[0], row[1:])
+            self._tokens.append(Given(replace(self._section, number=1), item, self._place))
+            self._bulleted = False
+            return True
+        pairs = [Pair(label, self._labels.find(label), cell) for label, cell in row if cell]
+        if any(pair.slot and pair.slot.is_name for pair in pairs):
+            self._tokens.append(Gap.DIVIDER)
+        self._labelled(line, pairs)
+        return True
+
+    def _is_header(self, cells: Sequence[str]) -> bool:
+        if any(":" in cell or cell[:1].isdigit() for cell in cells):
+            return False
+        first = self._labels.find(cells[0])
+        section = first if first and first.role is Role.LIST else self._section
+        if section and section.role is Role.LIST:
+            lexicon = self._labels.item_fields[section.id]
+            if all(lexicon.find(cell) for cell in cells[1:]):
+                self._section = section
+                return True
+        known = [cell for cell in cells if (slot := self._labels.find(cell)) and slot.fields]
+        if len(known) < 2 or 2 * len(known) <= len(cells):
+            return False
+        self._section = None
+        return True
+
+
+def _is_unclosed(given: Given) -> bool:
+    return given.slot.role is Role.LIST and given.text.count("(") > given.text.count(")")
+
+
+def _could_be(slot: Slot, text: str, *, is_next: bool) -> bool:
+    if slot.form in NUMERIC or slot.role is Role.WORKED_OUT or slot.form is Form.DATE:
+        return re.fullmatch(r"[+−-]?\d[^A-Za-z]*", text) is not None
+    if slot.form is Form.CHOICE:
+        return choice_in(slot.fields[0], text) is not None
+    if slot.form is Form.FLAG:
+        return flag_in(text) is not None
+    return slot.is_name or (is_next and slot.form in TEXTUAL)
+
+
+def _gives_changes(section: Slot, text: str) -> bool:
+    """Under such a heading, `Strength: +12` is one of its fields, and `Strength: 30` is not."""
+    try:
+        figures = read_several(section.fields, text).values()
+    except InputError:
+        return False
+    return all(figure[0] in "+-0" for figure in figures)
