@@ -392,6 +392,47 @@ awards:
       then:
         - set: {repaired_on: entered.repaired_on}
 
+between:
+  place: location
+  upgrade: Retrofit
+  dated_sheets: true
+  recovery:
+    hp: if((repaired_on.days_left otherwise 1) <= 0, full_hp, left)
+  full_strength_holds: (repaired_on.days_left otherwise -1) + 1
+  challenges:
+    agree_within: 4
+    if_overdue: You may note a penalty, or play one side, usually the lower roller's.
+    forfeit_after: 2
+    if_forfeited: The winner may destroy the suit.
+  limits:
+    A destroyed suit doesn't fight:
+      test: not destroyed
+      else: "{self} has been destroyed"
+    A disabled suit doesn't fight:
+      when: hp < hp.max and not destroyed
+      test: hp > 0
+      else: "{self} has no HP until it is repaired, unless it elects full strength"
+    The same or adjacent locations:
+      when: self != challenger and location != "" and challenger.location != ""
+      test: location in challenger.nearby
+      else: "{self} is at {location}, which the map does not put next to {challenger.location}"
+    After a retreat, anyone waits a day:
+      for: challenged
+      when: any(earlier_fights, fled)
+      let:
+        days_since_the_retreat: lowest(earlier_fights where fled, days_ago)
+      test: days_since_the_retreat >= 1
+      else: "{self} retreated that same day"
+    After a retreat, the same attacker waits two days:
+      for: challenged
+      when: any(earlier_fights, fled and rematch)
+      let:
+        days_since_the_retreat: lowest(earlier_fights where fled and rematch, days_ago)
+      test: days_since_the_retreat >= 2
+      else: "{self} retreated from this attacker, who has waited {days_since_the_retreat} of the 2 days"
+  reminders:
+    A dispute is decided from the log.: fight_kind = "forced"
+
 display:
   round: turn
   turn: turn

@@ -328,6 +328,71 @@ awards:
             - set: {hp: max_hp, endurance: max_endurance}
               quiet: true
 
+between:
+  recovery:
+    hp: min(max_hp, left + round_up(days * max_hp / 5))
+    endurance: if(days >= 1, max_endurance, left)
+  teams: {field: team, safe: credits}
+  spending:
+    stat_points: {speed: 1, intelligence: 1, max_endurance: 1, power_level: 5, max_hp: 50}
+  tournaments:
+    kind: tournament
+    prize: {credits: 1000}
+    monthly: true
+    compulsory: true
+    open_to: not dead
+  limits:
+    The dead don't fight:
+      test: not dead
+      else: "{self} is dead, until the referee revives them"
+    Needs HP to fight with:
+      when: hp < max_hp and not dead
+      test: hp > 0
+      else: "{self} has no HP yet"
+    Three battles a day:
+      when: fight_kind = "battle" or ruling.tournament_limit = "counted"
+      let:
+        battles_today: fights_today where kind = "battle" or ruling.tournament_limit = "counted"
+      test: count(battles_today) < 3
+      else: "{self} already has {count(battles_today)} that day ({battles_today})"
+    The same two duel once a day:
+      for: challenger
+      when: count(fighters) = 2
+      let:
+        their_duels_today: fights_today where rematch and headcount = 2
+      test: count(their_duels_today) = 0
+      else: "{self} and {opponents} have already met that day ({their_duels_today})"
+    Someone beaten today can't be attacked:
+      for: challenged
+      let:
+        defeats_today: fights_today where out
+      test: count(defeats_today) = 0
+      else: "{self} was beaten that day ({defeats_today})"
+    Teammates don't attack each other:
+      for: attackers
+      kinds: battle
+      when: team != ""
+      let:
+        teammates_attacked: opponents where team = self.team
+      test: count(teammates_attacked) = 0
+      else: "{self} would be expelled from {team} for attacking {teammates_attacked}"
+      expels: true
+  notices:
+    The challenged can't outrun the challenger:
+      for: challenged
+      kinds: battle
+      let:
+        speed_lead: speed - challenger.speed
+        endurance_gap: challenger.endurance - endurance
+      test: speed_lead <= 0 or endurance_gap >= speed_lead / 2
+      else: >-
+        {self} is faster by {speed_lead} and may decline. To catch them {challenger} needs a lead of
+        {speed_lead / 2} in endurance, and has {endurance_gap}
+  reminders:
+    "{challenger} may ask you to play both sides.": fight_kind = "battle"
+    In a gang, each attacker must have posted the challenge.: fight_kind = "battle" and count(allies) > 0
+    If this is fought in chat, each fighter must post the log afterwards.: fight_kind != "mock"
+
 display:
   turn: phase
   summary: Power level {power_level} · {credits} credits{if(team = "", "", " · ")}{team}

@@ -329,6 +329,49 @@ awards:
             - change:
                 spirit_power: round_up(if(won, 5%, 3%) * sum(opponents, spirit_power))
 
+between:
+  week_starts: monday
+  teams: alliance
+  limits:
+    One battle a week:
+      kinds: battle
+      when: not npc
+      let:
+        battles_this_week: fights_this_week where kind = "battle"
+      test: count(battles_this_week) < 1
+      else: "{self} already has one that week ({battles_this_week})"
+    One NPC fight a week:
+      kinds: npc
+      when: not npc
+      let:
+        npc_fights_this_week: fights_this_week where kind = "npc"
+      test: count(npc_fights_this_week) < 1
+      else: "{self} already has one that week ({npc_fights_this_week})"
+    Two spars a week, or three if one is within the alliance:
+      kinds: spar
+      when: not npc
+      let:
+        spars_this_week: fights_this_week where kind = "spar"
+        one_is_with_an_ally: >
+          any(spars_this_week, against_teammate)
+          or (alliance != "" and any(opponents, alliance = self.alliance))
+      test: count(spars_this_week) < if(one_is_with_an_ally, 3, 2)
+      else: "{self} already has {count(spars_this_week)} that week ({spars_this_week})"
+    The referee is not one of the fighters:
+      kinds: [battle, npc]
+      when: referee != "" and not npc
+      test: not refereeing
+      else: "{referee} can't referee {self}'s own battle"
+  notices:
+    A battle names its referee:
+      for: challenger
+      kinds: [battle, npc]
+      test: referee != ""
+      else: No referee is named
+  reminders:
+    A battle belongs in the forum's battle section.: fight_kind != "spar"
+    A spar pays only once it has been posted.: fight_kind = "spar"
+
 display:
   round: turn
   turn: phase

@@ -519,6 +519,11 @@ awards:
             levels: min(100 - level, round_down(exp / 1000))
         - change: {level: levels, exp: -(1000 * levels)}
 
+between:
+  approvals:
+    specials: approved
+    weapons: {flag: approved, when: kind = "ranged"}
+
 display:
   summary: Level {level} · {exp} EXP · {element} · {armor} armor
   card: Str {total_strength} · Def {total_defense} · Spd {total_speed} · Mag {total_magic} · {element} · {armor}

@@ -176,6 +176,13 @@ routines:
         characteristic_points: max(1, round_down(highest(opponents, entered.characteristic) / count(side) * score))
         skill_points: max(1, round_down(highest(opponents, entered.skill) * score))
 
+between:
+  approvals:
+    moves: {flag: approved, signatures: approved_by}
+  spending:
+    characteristic_points: {characteristic: 1}
+    skill_points: {skill: 1}
+
 display:
   summary: Power level {power_level}{if(race = "", "", " · ")}{race}{if(warrior, " · Warrior race", "")}
   card: Power level {power_level} · Characteristic {characteristic} · Skill {skill}{if(warrior, " · Warrior", "")}

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
+from msgspec.structs import replace
 
 from refdesk.cli.common import FAILED, UNREADABLE, complain, league_option
 from refdesk.errors import InputError, Refused
@@ -20,6 +21,7 @@ from refdesk.formula.values import capitalised
 
 if TYPE_CHECKING:
     from refdesk.league import League
+    from refdesk.league.fights import Kept
 
 
 @click.command()
@@ -30,13 +32,15 @@ if TYPE_CHECKING:
 def play(
     context: click.Context, scripts: tuple[Path, ...], as_json: bool, league_path: Path | None
 ) -> None:
-    """Play fight scripts. With --league, the fights are stored there."""
+    """Play fight scripts. With --league, the fights are stored there, under its limits."""
     status = 0
     for path in scripts:
         try:
             script = load_script(path)
             with _open(league_path) if league_path else nullcontext() as league:
                 status = max(status, _play(script, as_json, league))
+                if league:
+                    _back_up(league)
         except InputError as error:
             complain(error)
             status = UNREADABLE
@@ -47,6 +51,29 @@ def _open(path: Path) -> "League":
     from refdesk.league import League  # peewee takes longer to import than most scripts to play
 
     return League(path)
+
+
+def _back_up(league: "League") -> None:
+    try:
+        league.backups.take_if_due()
+    except InputError as error:
+        complain(f"No backup was made. {error}")  # the fight itself is safely stored
+
+
+def _start(script: Script, league: "League") -> "tuple[Kept, list[str]]":
+    """The stored fight, and the league's remarks on it. A refusal leaves nothing behind."""
+    # A script without a date is fought today where the league is, which may not be today here.
+    setup = script.setup if script.node["date"] else replace(script.setup, date="")
+    with league.together():
+        setup = league.enrolled(script.rules, setup)
+        assessment = league.eligibility.assess(script.rules, setup)
+        kept = league.fights.start(script.rules, setup)
+    wounds = [
+        f"{entrant.name} starts with {condition}."
+        for entrant, condition in zip(setup.entrants, assessment.conditions, strict=True)
+        if condition.wounds and not entrant.pools
+    ]
+    return kept, [*wounds, *assessment.remarks]
 
 
 def _play(script: Script, as_json: bool, league: "League | None") -> int:
@@ -76,12 +103,12 @@ def _entry(refusal: str, state: Plain) -> Plain:
 def _beats(script: Script, league: "League | None", quietly: bool) -> Iterator[Beat]:
     """Begin the fight and play it, storing each entry if there is a league."""
     with script.node["fighters"].blamed():
-        kept = league.start_scripted(script.rules, script.setup) if league else None
+        kept, remarks = _start(script, league) if league else (None, [])
         fight = kept.fight if kept else Fight.begin(script.rules, script.setup)
     if not quietly:
         stored = f", fight {kept.number}" if kept else ""
         click.echo(f"{script.node.file}: {fight.title}, {script.rules.name}{stored}")
-        click.echo("\n".join(_told(fight)))
+        click.echo("\n".join([*(f"   {remark}" for remark in remarks), *_told(fight)]))
     for beat in perform(script, fight):
         if league and kept and beat.fight is not fight:
             league.fights.keep(kept.number, beat.fight)

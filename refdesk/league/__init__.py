@@ -5,6 +5,6 @@ whoever is listening once it is safely stored.
 """
 
 from refdesk.league.league import League
-from refdesk.league.store import Change, LeagueError, Topic
+from refdesk.league.store import Change, DamagedLeague, LeagueError, Topic
 
-__all__ = ["Change", "League", "LeagueError", "Topic"]
+__all__ = ["Change", "DamagedLeague", "League", "LeagueError", "Topic"]

@@ -7,132 +7,119 @@ and no entry is ever lost.
 
 import json
 from collections.abc import Sequence
-from datetime import datetime
-from enum import Enum
+from datetime import date, datetime
 from hashlib import sha256
 
-from msgspec import Struct
 from msgspec.structs import replace
 from peewee import SqliteDatabase
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.engine import apply
-from refdesk.fight.entries import Entry, Join, Setup, entry_from, setup_from, to_plain
+from refdesk.fight.entries import Entry, Join, Setup, to_plain
 from refdesk.fight.fight import Fight, results
+from refdesk.league.calendar import Calendar, long_date
 from refdesk.league.consequences import Consequences
-from refdesk.league.roster import Roster
+from refdesk.league.eligibility import Eligibility
+from refdesk.league.kept import Kept, Listing, Stage, begin, beginning, moved
+from refdesk.league.seats import save_seats, seats_of
 from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic, dumps
-from refdesk.league.tables import EntryRow, FightRow, RulesetRow, SeatRow
-from refdesk.rules.library import ruleset_from_text
+from refdesk.league.tables import EntryRow, FightRow, RulesetRow
 from refdesk.rules.model import Ruleset
+
+__all__ = ["Fights", "Kept", "Listing", "Stage"]
 
 _MOST_KEPT_OPEN = 16
 
 
-class Stage(Enum):
-    OPEN = "open"
-    OVER = "over"
-    SETTLED = "settled"
-
-
-class Listing(Struct, frozen=True):
-    """What a list of fights shows, which needs no replay."""
-
-    number: int
-    game: str
-    kind: str
-    date: str
-    title: str
-    stage: Stage
-    status: str
-    """Who is next, or how it ended."""
-    touched: datetime
-
-
-class Kept(Struct, frozen=True):
-    """A fight, and how the league holds it."""
-
-    number: int
-    fight: Fight
-    ids: tuple[int | None, ...] = (None,)
-    """The row of each item of the fight's log."""
-    head: int | None = None
-    redo: tuple[int | None, ...] = ()
-    copied: int = -1
-    drift: str = ""
-    """Says so if the entries no longer give the results that were stored with them."""
-
-    @property
-    def is_whole(self) -> bool:
-        return self.ids[-1] == self.head
-
-
 class Fights:
-    def __init__(self, store: Store, roster: Roster, settings: Settings) -> None:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        calendar: Calendar,
+        eligibility: Eligibility,
+        consequences: Consequences,
+    ) -> None:
         self._store = store
-        self._roster = roster
         self._settings = settings
+        self._calendar = calendar
+        self._eligibility = eligibility
+        self._consequences = consequences
         self._kept: dict[int, Kept] = {}
 
-    def listings(self, *stages: Stage) -> list[Listing]:
+    def listings(self, *stages: Stage, numbers: Sequence[int] | None = None) -> list[Listing]:
         """Newest first."""
         row = FightRow
-        columns = (
-            row.id,
-            row.game,
-            row.kind,
-            row.date,
-            row.title,
-            row.stage,
-            row.status,
-            row.touched,
-        )
-        query = row.select(*columns).where(row.stage.in_([s.value for s in stages or Stage]))
+        texts = (row.game, row.kind, row.date, row.title)
+        query = row.select(row.id, *texts, row.stage, row.status, row.touched, row.void)
+        query = query.where(row.stage.in_([stage.value for stage in stages or Stage]))
+        if numbers is not None:
+            query = query.where(row.id.in_(numbers))
         with self._store.reading() as database:
+            rows = database.execute(query.order_by(row.id.desc()))
             return [
                 Listing(
-                    number, game, kind, day, title, Stage(stage), status, datetime.fromisoformat(at)
+                    n,
+                    game,
+                    kind,
+                    day,
+                    title,
+                    Stage(stage),
+                    status,
+                    datetime.fromisoformat(at),
+                    bool(void),
                 )
-                for number, game, kind, day, title, stage, status, at in database.execute(
-                    query.order_by(row.id.desc())
-                )
+                for n, game, kind, day, title, stage, status, at, void in rows
             ]
 
     def start(self, rules: Ruleset, setup: Setup) -> Kept:
-        """Begin a fight. The league's rulings are frozen into it, under any that `setup` gives."""
-        setup = replace(setup, rulings={**self._settings.written_rulings(rules), **setup.rulings})
-        fight = Fight.begin(rules, setup)
+        """Begin a fight, with the league's rulings and its fighters' wounds frozen into it.
+
+        One that breaks a limit is refused, unless `setup.force` gives the referee's reason.
+        """
         with self._store.writing() as database:
+            self.release_due()
+            assessment = self._eligibility.assess(rules, setup)
+            assessment.insist()
+            fight = begin(rules, assessment.setup, assessment.objections)
             number = FightRow.insert(
                 ruleset=_frozen(rules, database),
                 game=rules.id,
                 kind=fight.state.kind,
-                date=setup.date,
-                setup=dumps(to_plain(setup)),
-                redo="[]",
-                copied=-1,
-                **self._summary(fight),
+                date=fight.setup.date,
+                setup=dumps(to_plain(fight.setup)),
+                despite=dumps(assessment.objections),
+                **self._columns(Kept(0, fight, held_until=assessment.held_until)),
             ).execute(database)
-            self._seat(number, fight)
+            save_seats(self._store, number, seats_of(fight))
+            for finding in assessment.findings:
+                if finding.stops and finding.limit.expels:
+                    self._consequences.expel(number, fight, finding.seat)
             self._store.announce(Change(Topic.FIGHT, number))
-            self._kept[number] = Kept(number, fight)
-        return self._kept[number]
+            kept = self._kept[number] = Kept(number, fight, held_until=assessment.held_until)
+        return kept
 
     def open(self, number: int) -> Kept:
         """The fight as it is stored now, even if another program has just changed it."""
+        row = FightRow
+        query = row.select(row.head, row.redo, row.copied, row.void, row.held_until, row.granted)
         with self._store.reading() as database:
-            found = FightRow.select(FightRow.head, FightRow.redo, FightRow.copied)
-            rows = (
-                list(database.execute(found.where(FightRow.id == number)))
-                if 0 < number < 2**63
-                else []
+            is_possible = 0 < number < 2**63
+            found = (
+                database.execute(query.where(row.id == number)).fetchall() if is_possible else []
             )
-            if not rows:
+            if not found:
                 raise InputError(f"This league has no fight {number}.")
-            head, redo, copied = rows[0]
-            kept = self._kept.pop(number, None) or self._beginning(number, database)
-            kept = replace(self._at(kept, head), redo=tuple(json.loads(redo)), copied=copied)
+            head, redo, copied, void, held_until, granted = found[0]
+            known = self._kept.pop(number, None)
+            kept = replace(
+                moved(known or beginning(number, database), head, database),
+                redo=tuple(json.loads(redo)),
+                copied=copied,
+                void=void,
+                held_until=date.fromisoformat(held_until) if held_until else None,
+                granted=date.fromisoformat(granted) if granted else None,
+            )
         self._kept[number] = kept
         if len(self._kept) > _MOST_KEPT_OPEN:
             del self._kept[next(iter(self._kept))]
@@ -141,7 +128,8 @@ class Fights:
     def enter(self, number: int, *entries: Entry) -> Kept:
         """Make these entries, all or none. One undo takes them all back."""
         with self._store.writing():
-            return self.keep(number, self.open(number).fight.enter(*entries))
+            fight = self.open(number).fight
+            return self.keep(number, fight.enter(*(self._readied(fight, e) for e in entries)))
 
     def keep(self, number: int, fight: Fight) -> Kept:
         """Store a new version of the fight, such as an amended one. Undo restores the old."""
@@ -172,100 +160,133 @@ class Fights:
             if old.head is None:
                 raise Refused("There is nothing to undo.")
             head = EntryRow.select(EntryRow.undo_to).where(EntryRow.id == old.head).scalar(database)
-            return self._move(old, replace(self._at(old, head), redo=(*old.redo, old.head)))
+            return self._move(old, replace(moved(old, head, database), redo=(*old.redo, old.head)))
 
     def redo(self, number: int) -> Kept:
-        with self._store.writing():
+        with self._store.writing() as database:
             old = self.open(number)
             if not old.redo:
                 raise Refused("There is nothing to redo.")
-            return self._move(old, replace(self._at(old, old.redo[-1]), redo=old.redo[:-1]))
+            return self._move(old, replace(moved(old, old.redo[-1], database), redo=old.redo[:-1]))
 
     def mark_copied(self, number: int, entries: int) -> None:
         """Note that the fight has gone out in posts as far as this many entries."""
         with self._store.writing(Change(Topic.FIGHT, number)) as database:
             FightRow.update(copied=entries).where(FightRow.id == number).execute(database)
 
+    def void(self, number: int, reason: str) -> Kept:
+        """Take back exactly what the fight gave, whatever has happened since. Its log is kept."""
+        if not reason.strip():
+            raise InputError("Say why the fight is void.")
+        with self._store.writing():
+            kept = self._withdrawn(self._changeable(self.open(number)))
+            self._consequences.readmit(number, kept.fight)
+            return self._save(replace(kept, void=reason.strip()))
+
+    def reinstate(self, number: int) -> Kept:
+        """Let a void fight count again."""
+        with self._store.writing():
+            kept = self.open(number)
+            if not kept.void:
+                raise Refused("This fight is not void.")
+            self._consequences.expel_again(number, kept.fight)
+            return self._save(self._changeable(replace(kept, void="")))
+
+    def hold(self, number: int, until: date | None) -> Kept:
+        """Keep the fight's awards and wounds off the sheets until a day. None lifts the hold."""
+        with self._store.writing():
+            kept = self._changeable(self.open(number))
+            if until is not None and until.isoformat() < kept.fight.setup.date:
+                raise InputError("A result can't be held until a day before the fight.")
+            return self._save(replace(self._withdrawn(kept), held_until=until))
+
+    def release_due(self) -> list[int]:
+        """Apply the held results whose day has come. Gives their fights' numbers."""
+        row, today = FightRow, self._calendar.today().isoformat()
+        query = row.select(row.id).where(
+            row.granted == "",
+            row.held_until > "",
+            row.held_until <= today,
+            row.stage == Stage.SETTLED.value,
+            row.void == "",
+        )
+        with self._store.reading() as database:
+            due = [number for (number,) in database.execute(query.order_by(row.held_until, row.id))]
+        released = []
+        for number in due:
+            try:
+                with self._store.writing():
+                    released.append(self._save(self._changeable(self.open(number))).number)
+            except (InputError, Refused):
+                continue  # it stays held, and `hold` gives the cause when it is released by hand
+        return released
+
+    def _readied(self, fight: Fight, entry: Entry) -> Entry:
+        if not isinstance(entry, Join):
+            return entry
+        day = date.fromisoformat(fight.setup.date)
+        return Join(self._eligibility.arriving(fight.rules, entry.entrant, day))
+
+    def _changeable(self, kept: Kept) -> Kept:
+        if kept.void:
+            raise Refused("This fight is void. Reinstate it to change it.")
+        if not kept.is_whole:
+            raise Refused(f"This fight can be read, but not changed. {kept.drift}")
+        return kept
+
     def _move(self, old: Kept, new: Kept) -> Kept:
-        if not old.is_whole or not new.is_whole:
-            raise Refused(f"This fight can be read, but not changed. {old.drift or new.drift}")
-        number, shared = old.number, _shared(old.fight, new.fight)
-        consequences = Consequences(self._roster, number)
+        number, shared = (
+            old.number,
+            _shared(self._changeable(old).fight, self._changeable(new).fight),
+        )
+        if not old.fight.log[shared - 1].state.settled:
+            new = replace(new, granted=self._withdrawn(old).granted)
         for played in reversed(old.fight.log[shared:]):
-            consequences.take_back(old.fight, played)
+            self._consequences.take_back(number, old.fight, played)
         for played in new.fight.log[shared:]:
-            consequences.make(new.fight, played)
-        if any(
-            isinstance(p.entry, Join) for p in (*old.fight.log[shared:], *new.fight.log[shared:])
-        ):
-            self._seat(number, new.fight)
+            self._consequences.make(number, new.fight, played)
+        if (seats := seats_of(new.fight)) != seats_of(old.fight):
+            save_seats(self._store, number, seats)
         if new.fight.state.memory != old.fight.state.memory:
             self._settings.remember(new.fight.rules.id, new.fight.state.memory)
-        new = replace(new, copied=min(old.copied, shared - 1))
-        summary = self._summary(new.fight)
-        update = FightRow.update(head=new.head, redo=dumps(new.redo), copied=new.copied, **summary)
-        update.where(FightRow.id == number).execute(self._store.database)
-        self._store.announce(Change(Topic.FIGHT, number))
-        self._kept[number] = new
-        return new
+        return self._save(replace(new, copied=min(old.copied, shared - 1)))
 
-    def _summary(self, fight: Fight) -> dict[str, str]:
-        state = fight.state
-        stage = Stage.SETTLED if state.settled else Stage.OVER if state.over else Stage.OPEN
+    def _withdrawn(self, kept: Kept) -> Kept:
+        if kept.granted:
+            self._consequences.withdraw(kept.number, kept.fight, kept.granted)
+        return replace(kept, granted=None)
+
+    def _save(self, kept: Kept) -> Kept:
+        """Store the fight's standing, and apply its awards if they are due."""
+        is_owed = kept.fight.state.settled and not kept.granted and not kept.void
+        if is_owed and (kept.held_until or date.min) <= self._calendar.today():
+            day = kept.held_until or date.fromisoformat(kept.fight.setup.date)
+            self._consequences.grant(kept.number, kept.fight, day)
+            kept = replace(kept, granted=day)
+        update = FightRow.update(**self._columns(kept)).where(FightRow.id == kept.number)
+        update.execute(self._store.database)
+        self._store.announce(Change(Topic.FIGHT, kept.number))
+        self._kept[kept.number] = kept
+        return kept
+
+    def _columns(self, kept: Kept) -> dict[str, str | int | None]:
+        fight, state = kept.fight, kept.fight.state
+        is_done = state.settled or kept.void
         status = fight.outcome or fight.question.summary
+        if kept.held_until and state.settled and not kept.granted:
+            status = f"{status}, held until {long_date(kept.held_until)}"
         return {
+            "head": kept.head,
+            "redo": dumps(kept.redo),
+            "copied": kept.copied,
             "title": fight.title,
-            "stage": stage.value,
-            "status": status,
+            "stage": (Stage.SETTLED if is_done else Stage.OVER if state.over else Stage.OPEN).value,
+            "status": f"Void: {kept.void}" if kept.void else status,
             "touched": self._store.now(),
+            "void": kept.void,
+            "held_until": kept.held_until.isoformat() if kept.held_until else "",
+            "granted": kept.granted.isoformat() if kept.granted else "",
         }
-
-    def _seat(self, number: int, fight: Fight) -> None:
-        database = self._store.database
-        SeatRow.delete().where(SeatRow.fight == number).execute(database)
-        for seat, entrant in enumerate(fight.entrants):
-            if self._roster.find(entrant.roster_id):
-                SeatRow.insert(fight=number, seat=seat, fighter=entrant.roster_id).execute(database)
-
-    def _beginning(self, number: int, database: SqliteDatabase) -> Kept:
-        row = FightRow.select().where(FightRow.id == number).get(database)
-        frozen = RulesetRow.select().where(RulesetRow.id == row.ruleset).get(database)
-        rules = ruleset_from_text(frozen.game, frozen.text)
-        return Kept(number, Fight.begin(rules, setup_from(json.loads(row.setup))))
-
-    def _at(self, kept: Kept, head: int | None) -> Kept:
-        """The same fight with its head on another entry. Only what differs is replayed."""
-        if head == kept.head:
-            return kept
-        if head in kept.ids:
-            last = kept.ids.index(head)
-            return replace(kept, fight=kept.fight.until(last), ids=kept.ids[: last + 1], head=head)
-        columns = (EntryRow.id, EntryRow.parent, EntryRow.entry, EntryRow.results)
-        query = EntryRow.select(*columns).where(EntryRow.fight == kept.number)
-        rows = {id_: rest for id_, *rest in self._store.database.execute(query)}
-        path, known, at = [], set(kept.ids), head
-        while at not in known:
-            parent, entry, stored = rows[at]
-            path.append((at, entry, stored))
-            at = parent
-        return _replayed(self._at(kept, at), path[::-1], head)
-
-
-def _replayed(kept: Kept, rows: Sequence[tuple[int | None, str, str]], head: int | None) -> Kept:
-    log, ids, drift = [*kept.fight.log], [*kept.ids], kept.drift
-    for id_, entry, stored in rows:
-        try:
-            log.append(apply(log[-1].state, entry_from(json.loads(entry))))
-        except (Refused, InputError) as error:
-            drift = f"Entry {len(log)} can no longer be played: {error}"
-            break
-        ids.append(id_)
-        if not drift and results(log[-1]) != json.loads(stored):
-            drift = (
-                f"Entry {len(log) - 1} now gives other results than those stored with it: {stored}"
-            )
-    fight = Fight(kept.fight.rules, kept.fight.setup, tuple(log))
-    return replace(kept, fight=fight, ids=tuple(ids), head=head, drift=drift)
 
 
 def _shared(one: Fight, other: Fight) -> int:

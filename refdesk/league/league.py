@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from datetime import date
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -13,13 +14,26 @@ from refdesk.fight.entries import Entrant, Setup
 from refdesk.fight.fight import Fight
 from refdesk.fight.referee import differences
 from refdesk.files import data_folder
+from refdesk.league.approvals import Approvals
+from refdesk.league.atlas import Atlas
+from refdesk.league.backups import Backups
+from refdesk.league.calendar import Calendar
+from refdesk.league.challenges import Challenges
+from refdesk.league.condition import Conditions
+from refdesk.league.consequences import Consequences
+from refdesk.league.eligibility import Eligibility
 from refdesk.league.fights import Fights, Kept
 from refdesk.league.games import Games
-from refdesk.league.roster import Roster
+from refdesk.league.history import History
+from refdesk.league.roster import Cause, Roster
 from refdesk.league.settings import Settings
+from refdesk.league.standings import Standings
 from refdesk.league.store import Change, Store
+from refdesk.league.teams import Teams
+from refdesk.league.tournaments import Tournaments
+from refdesk.rules.fields import read_date
 from refdesk.rules.model import Ruleset
-from refdesk.rules.sheet import Sheet, read_sheet, write_sheet
+from refdesk.rules.sheet import Sheet, read_sheet
 
 SUFFIX = ".refdesk"
 
@@ -31,11 +45,24 @@ def default_path() -> Path:
 class League:
     def __init__(self, path: Path | str | None = None) -> None:
         """Open the league at `path`, or the user's own. A missing file is created."""
-        self.store = Store(default_path() if path is None else Path(path))
-        self.settings = Settings(self.store)
+        self.store = store = Store(default_path() if path is None else Path(path))
+        self.settings = settings = Settings(store)
+        self.calendar = calendar = Calendar(store, settings)
         self.games = Games(self.store)
-        self.roster = Roster(self.store)
-        self.fights = Fights(self.store, self.roster, self.settings)
+        self.atlas = Atlas(settings)
+        self.roster = roster = Roster(store, calendar)
+        self.history = history = History(store, roster)
+        self.conditions = conditions = Conditions(store, settings, history)
+        self.teams = Teams(store, calendar, roster)
+        self.approvals = Approvals(store, settings, roster)
+        self.eligibility = Eligibility(store, settings, roster, history, conditions)
+        consequences = Consequences(roster, history, conditions, self.teams)
+        self.fights = Fights(store, settings, calendar, self.eligibility, consequences)
+        self.challenges = Challenges(store, calendar, roster, history, self.fights)
+        self.tournaments = Tournaments(store, settings, roster, history, self.fights)
+        self.standings = Standings(store, roster, history, conditions)
+        self.backups = Backups(store)
+        self.fights.release_due()
 
     @property
     def path(self) -> Path:
@@ -63,20 +90,29 @@ class League:
         """Makes the operations inside one transaction."""
         return self.store.writing()
 
-    def entrant(self, rules: Ruleset, fighter: int, side: str = "") -> Entrant:
-        """A fighter from the roster, as they would enter a fight now."""
-        member = self.roster.get(fighter)
-        return Entrant(
-            member.name, write_sheet(rules, member.sheet(rules)), side, roster_id=member.id
-        )
+    def entrant(
+        self, rules: Ruleset, fighter: int, side: str = "", on: date | None = None
+    ) -> Entrant:
+        """A fighter from the roster, with their latest sheet or that of the day `on`.
+
+        Their wounds are added when the fight starts, by its date.
+        """
+        return self.history.entrant(rules, fighter, side, on)
 
     def start_scripted(self, rules: Ruleset, setup: Setup) -> Kept:
         """Begin a fight whose fighters go by name. Those given with a sheet join the roster."""
         with self.together():
-            entrants = tuple(self._enrol(rules, entrant) for entrant in setup.entrants)
-            return self.fights.start(rules, replace(setup, entrants=entrants))
+            return self.fights.start(rules, self.enrolled(rules, setup))
 
-    def _enrol(self, rules: Ruleset, given: Entrant) -> Entrant:
+    def enrolled(self, rules: Ruleset, setup: Setup) -> Setup:
+        """A script's setup, with each of its fighters found on the roster or added to it."""
+        day = read_date(setup.date) if setup.date else self.calendar.today()
+        with self.together():
+            return replace(
+                setup, entrants=tuple(self._enrol(rules, e, day) for e in setup.entrants)
+            )
+
+    def _enrol(self, rules: Ruleset, given: Entrant, day: date) -> Entrant:
         if not given.sheet:
             fighter = self.roster.the_one_called(given.name, rules.id).id
         elif self.roster.called(given.name, rules.id):
@@ -84,17 +120,17 @@ class League:
                 f"{given.name} is already on the roster. Give the name alone to use that sheet."
             )
         else:
-            fighter = self.roster.add(rules, given.name, read_sheet(rules, given.sheet))
-        entrant = self.entrant(rules, fighter, given.side)
-        return replace(entrant, pools={**entrant.pools, **given.pools})
+            fighter = self.roster.add(rules, given.name, read_sheet(rules, given.sheet), day=day)
+        on = day if rules.between.dated_sheets else None
+        return replace(self.entrant(rules, fighter, given.side, on), pools=given.pools)
 
     def changed_sheets(self, fight: Fight) -> dict[int, tuple[Sheet, list[str]]]:
         """By seat: each roster sheet that differs from the one in this fight, and how."""
-        changed = {}
+        changed, day = {}, read_date(fight.setup.date)
         for fighter, entrant in zip(fight.state.fighters, fight.entrants, strict=True):
             if member := self.roster.find(entrant.roster_id):
                 try:
-                    sheet = member.sheet(fight.rules)
+                    sheet = self.history.sheet_on(fight.rules, member.id, day, [Cause.UPGRADE])
                 except InputError:
                     continue  # it has moved on to rules that this fight does not have
                 if changes := differences(fight.rules, fighter.own_sheet, sheet):

@@ -3,18 +3,21 @@
 import json
 import unicodedata
 from collections.abc import Iterable, Mapping
+from datetime import date, datetime, timedelta
 from enum import Enum
 
 from msgspec import Struct
 
 from refdesk.errors import InputError, did_you_mean
+from refdesk.league.calendar import Calendar
 from refdesk.league.store import Change, Store, Topic, dumps
-from refdesk.league.tables import FighterRow, SheetChangeRow
+from refdesk.league.tables import FighterRow, PortraitRow, SheetChangeRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Sheet, distinct, read_sheet, write_sheet
 from refdesk.rules.source import Plain
 
 MOST_IN_A_NAME = 200
+_ONE_EDIT = timedelta(minutes=1)
 
 
 class Cause(Enum):
@@ -25,6 +28,11 @@ class Cause(Enum):
     """An item added in the middle of a fight."""
     AWARD = "award"
     TAKEN_BACK = "taken back"
+    SPENT = "points spent"
+    UPGRADE = "upgrade"
+    APPROVAL = "approval"
+    EXPELLED = "expelled"
+    PRIZE = "prize"
 
 
 class Member(Struct, frozen=True):
@@ -81,14 +89,27 @@ def _tidy(name: str) -> str:
 
 
 class Roster:
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, calendar: Calendar) -> None:
         self._store = store
+        self._calendar = calendar
 
-    def ids(self, search: str = "", game: str = "", *, archived: bool = False) -> list[int]:
+    def ids(
+        self,
+        search: str = "",
+        game: str = "",
+        *,
+        archived: bool = False,
+        npc: bool | None = None,
+        tag: str = "",
+    ) -> list[int]:
         """The fighters whose name, player or tags hold every word of `search`, by name."""
         query = FighterRow.select(FighterRow.id).where(FighterRow.archived == archived)
         if game:
             query = query.where(FighterRow.game == game)
+        if npc is not None:
+            query = query.where(FighterRow.npc == npc)
+        if tag:
+            query = query.where(FighterRow.tags.contains(dumps(tag)))
         for word in fold(search).split():
             query = query.where(FighterRow.folded.contains(word))
         with self._store.reading() as database:
@@ -128,13 +149,50 @@ class Roster:
             raise InputError(f'Nobody on the roster is called "{name}".{did_you_mean(name, names)}')
         return found[0]
 
-    def add(self, rules: Ruleset, name: str, sheet: Sheet, cause: Cause = Cause.NEW) -> int:
-        return self._insert(rules.id, _tidy(name), write_sheet(rules, sheet), cause)
+    def tags(self) -> list[str]:
+        with self._store.reading() as database:
+            lists = database.execute(FighterRow.select(FighterRow.tags).distinct())
+            return sorted({tag for (tags,) in lists for tag in json.loads(tags)}, key=fold)
+
+    def add(
+        self,
+        rules: Ruleset,
+        name: str,
+        sheet: Sheet,
+        cause: Cause = Cause.NEW,
+        day: date | None = None,
+    ) -> int:
+        return self._insert(rules.id, _tidy(name), write_sheet(rules, sheet), cause, day)
 
     def duplicate(self, id_: int) -> int:
         member = self.get(id_)
         taken = {each.name for each in self.members(self.ids(member.name))}
-        return self._insert(member.game, distinct(member.name, taken), member.stored, Cause.NEW)
+        with self._store.writing():
+            name = distinct(member.name[: MOST_IN_A_NAME - 8], taken | {member.name})
+            copy = self._insert(member.game, name, member.stored, Cause.NEW, None)
+            self.describe(
+                copy, player=member.player, tags=member.tags, notes=member.notes, npc=member.npc
+            )
+            self.set_portrait(copy, self.portrait(id_))
+        return copy
+
+    def remove(self, *ids: int) -> None:
+        """Delete fighters with their histories. Each fight keeps its own copy of their sheets."""
+        with self._store.writing(Change(Topic.ROSTER)) as database:
+            for id_ in ids:
+                FighterRow.delete().where(FighterRow.id == id_).execute(database)
+
+    def portrait(self, id_: int) -> bytes | None:
+        query = PortraitRow.select(PortraitRow.image).where(PortraitRow.fighter == id_)
+        with self._store.reading() as database:
+            image = query.scalar(database)
+        return None if image is None else bytes(image)
+
+    def set_portrait(self, id_: int, image: bytes | None) -> None:
+        with self._store.writing(Change(Topic.ROSTER, self.get(id_).id)) as database:
+            PortraitRow.delete().where(PortraitRow.fighter == id_).execute(database)
+            if image:
+                PortraitRow.insert(fighter=id_, image=image).execute(database)
 
     def describe(
         self,
@@ -170,13 +228,18 @@ class Roster:
         sheet: Sheet,
         cause: Cause = Cause.EDIT,
         fight: int | None = None,
+        day: date | None = None,
+        note: str = "",
     ) -> None:
+        """Store the sheet, and the change in its history. That counts from `day`, or today."""
         with self._store.writing() as database:
             before = self.get(id_).stored
             after = _merged(rules, before, sheet)
             if after != before or cause is Cause.AWARD:
                 FighterRow.update(sheet=dumps(after)).where(FighterRow.id == id_).execute(database)
-                self._note_change(id_, before, after, cause, fight)
+                self._store.announce(Change(Topic.ROSTER, id_))
+                if cause is not Cause.EDIT or day or not self._goes_on_editing(id_, before, after):
+                    self._note_change(id_, before, after, cause, day, fight, note)
 
     def before_award(self, id_: int, fight: int) -> Member:
         """The fighter as they stood just before this fight's award was last applied."""
@@ -189,7 +252,9 @@ class Roster:
         member = self.get(id_)
         return Member(id_, member.game, member.name, json.loads(before)) if before else member
 
-    def _insert(self, game: str, name: str, stored: Mapping[str, Plain], cause: Cause) -> int:
+    def _insert(
+        self, game: str, name: str, stored: Mapping[str, Plain], cause: Cause, day: date | None
+    ) -> int:
         with self._store.writing(Change(Topic.ROSTER)) as database:
             id_: int = FighterRow.insert(
                 game=game,
@@ -202,21 +267,52 @@ class Roster:
                 npc=False,
                 archived=False,
             ).execute(database)
-            self._note_change(id_, None, stored, cause, None)
+            self._store.announce(Change(Topic.ROSTER, id_))
+            self._note_change(id_, None, stored, cause, day)
         return id_
 
+    def _goes_on_editing(
+        self, id_: int, before: Mapping[str, Plain], after: Mapping[str, Plain]
+    ) -> bool:
+        """Fold an edit into the one just made to the same values, as typing a number makes many."""
+        rows, database, now = SheetChangeRow, self._store.database, self._calendar.now()
+        last = rows.select().where(rows.fighter == id_).order_by(rows.id.desc()).first(database)
+        if not last or (last.cause, last.day) != (Cause.EDIT.value, now.date().isoformat()):
+            return False
+        is_recent = now - datetime.fromisoformat(last.at) < _ONE_EDIT
+        if not is_recent or _changed(json.loads(last.before), before) != _changed(before, after):
+            return False
+        same = rows.id == last.id
+        if json.loads(last.before) == after:
+            rows.delete().where(same).execute(database)
+        else:
+            rows.update(at=self._store.now(), after=dumps(after)).where(same).execute(database)
+        return True
+
     def _note_change(
-        self, id_: int, before: Plain, after: Plain, cause: Cause, fight: int | None
+        self,
+        id_: int,
+        before: Plain,
+        after: Plain,
+        cause: Cause,
+        day: date | None,
+        fight: int | None = None,
+        note: str = "",
     ) -> None:
-        self._store.announce(Change(Topic.ROSTER, id_))
         SheetChangeRow.insert(
             fighter=id_,
             at=self._store.now(),
+            day=(day or self._calendar.today()).isoformat(),
             cause=cause.value,
+            note=note.strip(),
             fight=fight,
             before=None if before is None else dumps(before),
             after=dumps(after),
         ).execute(self._store.database)
+
+
+def _changed(before: Mapping[str, Plain], after: Mapping[str, Plain]) -> set[str]:
+    return {id_ for id_, value in after.items() if before.get(id_) != value}
 
 
 def _member(row: FighterRow) -> Member:

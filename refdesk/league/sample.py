@@ -1,5 +1,7 @@
 """The sample league: ready fighters for every shipped game."""
 
+from itertools import pairwise
+
 from refdesk.files import shipped
 from refdesk.league.league import League
 from refdesk.rules.sheet import read_sheet
@@ -14,7 +16,10 @@ def add_samples(league: League) -> None:
     with league.together():
         league.settings.put("name", league.settings.text("name", root["name"].text()))
         for game, fighters in root["fighters"].pairs().items():
-            rules = league.games.rules(game)
+            rules, places = league.games.rules(game), []
             for name, node in fighters.pairs().items():
                 sheet = read_sheet(rules, {id_: each.plain() for id_, each in node.pairs().items()})
                 league.roster.describe(league.roster.add(rules, name, sheet), tags=[TAG])
+                places.append(str(sheet.values.get(rules.between.place) or ""))
+            for one, other in pairwise(dict.fromkeys(filter(None, places))):
+                league.atlas.connect(game, one, other)

@@ -14,14 +14,18 @@ from peewee import PeeweeException, SqliteDatabase
 from refdesk.errors import InputError
 from refdesk.league import migrations
 
+STAMP = "%Y-%m-%d_%H%M%S.%f"
+"""The time, in UTC, with which the name of a backup starts."""
+
 _HEADER = b"SQLite format 3\0"
 _APPLICATION_ID_AT = slice(68, 72)
+_DAMAGED = "the file is damaged"
 _CAUSES = {
     "locked": "another program is writing to it. Try again in a moment",
     "readonly": "the file or its folder is read-only",
     "disk is full": "the disk is full",
-    "malformed": "the file is damaged",
-    "not a database": "the file is damaged",
+    "malformed": _DAMAGED,
+    "not a database": _DAMAGED,
     "unable to open": "the file or its folder can't be opened for writing",
 }
 
@@ -30,10 +34,16 @@ class LeagueError(InputError):
     """The league's file can't be read or written. Nothing in it was changed."""
 
 
+class DamagedLeague(LeagueError):
+    """The file is not a sound league. It is never written to, so that it can still be rescued."""
+
+
 class Topic(Enum):
     ROSTER = "roster"
     FIGHT = "fight"
     SETTINGS = "settings"
+    DIARY = "diary"
+    """Challenges, tournaments and team safes."""
 
 
 class Change(Struct, frozen=True):
@@ -54,6 +64,7 @@ class Store:
         )
         try:
             with self.reading():
+                self.check()
                 self._upgrade()
                 self.database.execute_sql("PRAGMA journal_mode = WAL")
         except LeagueError:
@@ -77,9 +88,7 @@ class Store:
             yield self.database
         except (PeeweeException, sqlite3.Error) as error:
             cause = next((text for key, text in _CAUSES.items() if key in str(error)), str(error))
-            raise LeagueError(
-                f"{self.path} can't be used: {cause}. Nothing was changed."
-            ) from error
+            raise self._failure(cause) from error
 
     @contextmanager
     def writing(self, *changes: Change) -> Iterator[SqliteDatabase]:
@@ -105,9 +114,36 @@ class Store:
         """Add a change to those of the transaction in progress."""
         self._changes.append(change)
 
+    def check(self) -> None:
+        with self.reading():
+            if self.database.execute_sql("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+                raise self._failure(_DAMAGED)
+
     def copy_to(self, path: Path) -> None:
-        with self.reading(), closing(sqlite3.connect(path)) as copy:
-            self.database.connection().backup(copy)
+        """Write a whole copy, or none. With a connection of its own, any thread may do so."""
+        draft = path.with_name(f".{path.name}.part")
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with (
+                closing(sqlite3.connect(self.path)) as own,
+                closing(sqlite3.connect(draft)) as copy,
+            ):
+                own.backup(copy)
+                copy.execute("PRAGMA journal_mode = DELETE")
+                is_sound = copy.execute("PRAGMA quick_check(1)").fetchone()[0] == "ok"
+            if not is_sound:
+                raise self._failure(_DAMAGED)
+            draft.replace(path)
+        except (OSError, sqlite3.Error) as error:
+            cause = getattr(error, "strerror", None) or error
+            raise LeagueError(f"{self.path} can't be copied to {path}: {cause}.") from None
+        finally:
+            if draft.exists():
+                draft.unlink()
+
+    def _failure(self, cause: str) -> LeagueError:
+        kind = DamagedLeague if cause == _DAMAGED else LeagueError
+        return kind(f"{self.path} can't be used: {cause}. Nothing was changed.")
 
     def _check_header(self) -> None:
         """SQLite is not let near a file until it is known to be a league, or empty."""
@@ -121,7 +157,9 @@ class Store:
             raise LeagueError(f"{self.path} can't be opened: {error.strerror}.") from None
         is_ours = int.from_bytes(header[_APPLICATION_ID_AT]) == migrations.APPLICATION_ID
         if header and not (header.startswith(_HEADER) and is_ours):
-            raise LeagueError(f"{self.path} is not a RefDesk league. It was left as it is.")
+            raise DamagedLeague(f"{self.path} is not a RefDesk league. It was left as it is.")
+        if not header and backup_folder(self.path).is_dir():
+            raise self._failure(_DAMAGED)  # it has been emptied, since it once held something
 
     def _upgrade(self) -> None:
         version, latest = migrations.version_of(self.database), len(migrations.MIGRATIONS)
@@ -132,8 +170,16 @@ class Store:
             )
         if version < latest:
             if version:
-                self.copy_to(self.path.with_name(f"{self.path.name}.format-{version}.backup"))
+                self.copy_to(backup_path(self.path, self.clock(), f"format-{version}"))
             migrations.migrate(self.database, migrations.MIGRATIONS)
+
+
+def backup_folder(league: Path) -> Path:
+    return league.with_name(f"{league.name}.backups")
+
+
+def backup_path(league: Path, at: datetime, reason: str) -> Path:
+    return backup_folder(league) / f"{at.astimezone(UTC):{STAMP}}_{reason}.backup"
 
 
 def dumps(value: object) -> str:

@@ -45,7 +45,10 @@ class SheetChangeRow(Model):
     id = AutoField()
     fighter = IntegerField()
     at = TextField()
+    day = TextField()
+    """The day from which it counts."""
     cause = TextField()
+    note = TextField()
     fight = IntegerField(null=True)
     before = TextField(null=True)
     after = TextField()
@@ -83,6 +86,13 @@ class FightRow(Model):
     stage = TextField()
     status = TextField()
     touched = TextField()
+    despite = TextField()
+    """The limits that the referee let it break."""
+    void = TextField()
+    """The reason, if it is void."""
+    held_until = TextField()
+    granted = TextField()
+    """The day from which its awards count, while they are on the sheets."""
 
     class Meta:
         table_name = "fight"
@@ -108,7 +118,104 @@ class SeatRow(Model):
     id = AutoField()
     fight = IntegerField()
     seat = IntegerField()
-    fighter = IntegerField()
+    fighter = IntegerField(null=True)
+    side = IntegerField()
+    team = TextField()
+    result = TextField()
+    exit = TextField()
 
     class Meta:
         table_name = "seat"
+
+
+class ConditionRow(Model):
+    """What was left in a fighter's pools on some day."""
+
+    id = AutoField()
+    fighter = IntegerField()
+    fight = IntegerField(null=True)
+    day = TextField()
+    pools = TextField()
+    passed = TextField()
+    """The dates on the sheet that had passed by then."""
+
+    class Meta:
+        table_name = "condition"
+
+
+class PaymentRow(Model):
+    id = AutoField()
+    game = TextField()
+    team = TextField()
+    day = TextField()
+    amount = TextField()
+    note = TextField()
+    fight = IntegerField(null=True)
+
+    class Meta:
+        table_name = "payment"
+
+
+class ChallengeRow(Model):
+    id = AutoField()
+    game = TextField()
+    kind = TextField()
+    challenger = IntegerField()
+    challenged = IntegerField()
+    issued = TextField()
+    appointment = TextField()
+    note = TextField()
+    closed = TextField()
+    fight = IntegerField(null=True)
+
+    class Meta:
+        table_name = "challenge"
+
+
+class AbsenceRow(Model):
+    """An appointment that one fighter missed, or both."""
+
+    id = AutoField()
+    challenge = IntegerField()
+    appointment = TextField()
+    absent = TextField()
+
+    class Meta:
+        table_name = "absence"
+
+
+class TournamentRow(Model):
+    id = AutoField()
+    game = TextField()
+    name = TextField()
+    day = TextField()
+    prize = TextField()
+    note = TextField()
+    champion = TextField()
+    """The winner's name, which outlasts their place on the roster."""
+    paid = IntegerField(null=True)
+    paid_on = TextField()
+
+    class Meta:
+        table_name = "tournament"
+
+
+class ContenderRow(Model):
+    id = AutoField()
+    tournament = IntegerField()
+    fighter = IntegerField()
+    withdrawn = BooleanField()
+
+    class Meta:
+        table_name = "contender"
+
+
+class PickRow(Model):
+    id = AutoField()
+    tournament = IntegerField()
+    picker = IntegerField(null=True)
+    target = IntegerField(null=True)
+    fight = IntegerField(null=True)
+
+    class Meta:
+        table_name = "pick"

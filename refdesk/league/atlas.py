@@ -1,0 +1,46 @@
+"""The league's map of each game's world: which places are next to which."""
+
+from refdesk.errors import InputError
+from refdesk.league.roster import fold
+from refdesk.league.settings import Settings
+
+
+def same_place(one: str, other: str) -> bool:
+    return fold(one).split() == fold(other).split()
+
+
+class Atlas:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def borders(self, game: str) -> list[tuple[str, str]]:
+        stored = self._settings.get(f"map.{game}")
+        pairs = stored if isinstance(stored, list) else []
+        return [(str(one), str(other)) for one, other in pairs]
+
+    def neighbours(self, game: str, place: str) -> list[str]:
+        return [
+            there
+            for border in self.borders(game)
+            for here, there in (border, border[::-1])
+            if same_place(here, place)
+        ]
+
+    def connect(self, game: str, one: str, other: str) -> None:
+        one, other = " ".join(one.split()), " ".join(other.split())
+        if not one or not other or same_place(one, other):
+            raise InputError("Name two different places.")
+        self._put(game, [*self._others(game, one, other), (one, other)])
+
+    def disconnect(self, game: str, one: str, other: str) -> None:
+        self._put(game, self._others(game, one, other))
+
+    def _others(self, game: str, one: str, other: str) -> list[tuple[str, str]]:
+        return [
+            border
+            for border in self.borders(game)
+            if not all(any(same_place(end, each) for end in border) for each in (one, other))
+        ]
+
+    def _put(self, game: str, borders: list[tuple[str, str]]) -> None:
+        self._settings.put(f"map.{game}", [list(border) for border in sorted(borders)])

@@ -1,0 +1,64 @@
+"""The league's calendar. A day begins at midnight in the league's time zone, wherever one sits."""
+
+from datetime import UTC, date, datetime, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
+
+from refdesk.errors import InputError, did_you_mean
+from refdesk.league.settings import Settings
+from refdesk.league.store import Store
+
+_KEY = "time_zone"
+
+
+def zone_names() -> list[str]:
+    return sorted(available_timezones())
+
+
+def long_date(day: date) -> str:
+    """`2 March 2026`"""
+    return f"{day.day} {day:%B} {day.year}"
+
+
+class Calendar:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._settings = settings
+
+    @property
+    def zone_name(self) -> str:
+        """Empty for a league that follows whichever computer it is opened on."""
+        return self._settings.text(_KEY)
+
+    def set_zone(self, name: str) -> None:
+        if name and name not in (known := zone_names()):
+            raise InputError(f'There is no time zone called "{name}".{did_you_mean(name, known)}')
+        self._settings.put(_KEY, name)
+
+    def now(self) -> datetime:
+        return self.local(self._store.clock())
+
+    def today(self) -> date:
+        return self.now().date()
+
+    def local(self, moment: datetime) -> datetime:
+        """The same moment, on the league's clocks."""
+        return moment.astimezone(self._zone())
+
+    def moment(self, on_the_clock: datetime) -> datetime:
+        """The moment at which the league's clocks show this time."""
+        if on_the_clock.tzinfo is not None:
+            return on_the_clock.astimezone(UTC)
+        moment = on_the_clock.replace(tzinfo=self._zone()).astimezone(UTC)
+        if self.local(moment).replace(tzinfo=None) != on_the_clock:
+            raise InputError(
+                f"The clocks skip {on_the_clock:%H:%M} on {long_date(on_the_clock)}. "
+                "Choose another time."
+            )
+        return moment
+
+    def _zone(self) -> tzinfo | None:
+        name = self.zone_name
+        try:
+            return ZoneInfo(name) if name else None
+        except (KeyError, ValueError, OSError):
+            return None  # a zone newer than this computer's list must not lock the league

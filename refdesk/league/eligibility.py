@@ -1,0 +1,188 @@
+"""May they fight, and in what condition? Everything is judged by the fight's own date."""
+
+from collections.abc import Collection
+from datetime import date, timedelta
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from refdesk.errors import Refused
+from refdesk.fight.actions import full_stop
+from refdesk.fight.engine import start
+from refdesk.fight.entries import Entrant, Setup
+from refdesk.fight.referee import as_field
+from refdesk.formula.numbers import Number
+from refdesk.league.atlas import Atlas, same_place
+from refdesk.league.calendar import Calendar, long_date
+from refdesk.league.condition import NOT_YET, Condition, Conditions
+from refdesk.league.history import History
+from refdesk.league.roster import Cause, Member, Roster
+from refdesk.league.seats import bouts_of
+from refdesk.league.settings import Settings
+from refdesk.league.store import Store
+from refdesk.rules.fields import read_date
+from refdesk.rules.model import Ruleset
+from refdesk.rules.occasion import Background, Finding, Occasion
+from refdesk.rules.scene import Fighter
+from refdesk.rules.sheet import Sheet, read_sheet, write_sheet
+
+_STRANGER = "an opponent"
+
+
+class Assessment(Struct, frozen=True):
+    """What the league makes of a fight that has not begun."""
+
+    setup: Setup
+    """As it would be stored: dated, with the league's rulings, and everyone's wounds."""
+    findings: tuple[Finding, ...]
+    reminders: tuple[str, ...]
+    conditions: tuple[Condition, ...]
+    """By seat."""
+    held_until: date | None
+
+    @property
+    def objections(self) -> list[str]:
+        return list(dict.fromkeys(each.objection for each in self.findings if each.stops))
+
+    @property
+    def remarks(self) -> list[str]:
+        """What the referee should know, though it stops nothing."""
+        notices = [f.objection for f in self.findings if not f.holds and not f.stops]
+        held = [f"The result is held until {long_date(self.held_until)}"] if self.held_until else []
+        return [full_stop(text) for text in (*notices, *held, *self.reminders)]
+
+    def insist(self) -> None:
+        """Refuse a fight that breaks a limit, unless its setup gives a reason to go on."""
+        if self.objections and not self.setup.force.strip():
+            raise Refused(" ".join(map(full_stop, self.objections)), forceable=True)
+
+
+class Eligibility:
+    def __init__(
+        self,
+        store: Store,
+        settings: Settings,
+        roster: Roster,
+        history: History,
+        conditions: Conditions,
+    ) -> None:
+        self._store = store
+        self._settings = settings
+        self._roster = roster
+        self._history = history
+        self._conditions = conditions
+
+    def assess(self, rules: Ruleset, setup: Setup) -> Assessment:
+        """Changes nothing. Pools that an entrant gives stand in place of their wounds."""
+        calendar = Calendar(self._store, self._settings)
+        day = read_date(setup.date) if setup.date else calendar.today()
+        members = [self._roster.find(entrant.roster_id) for entrant in setup.entrants]
+        setup = replace(
+            setup,
+            date=day.isoformat(),
+            rulings={**self._settings.written_rulings(rules), **setup.rulings},
+        )
+        state = start(rules, replace(setup, force="only looking")).state
+        occasion = Occasion(
+            rules, state.rulings, state.kind, day=day, referee=setup.referee.strip()
+        )
+        for fighter, member in zip(state.fighters, members, strict=True):
+            sheet = self._as_of(rules, member, fighter.own_sheet, day, NOT_YET)
+            occasion.seat(fighter.name, fighter.side, sheet)
+        occasion.fit_pools()
+        entrants, conditions, days_held = [], [], 0
+        for fighter, entrant, member in zip(
+            occasion.fighters, setup.entrants, members, strict=True
+        ):
+            condition = (
+                self._conditions.of(rules, member.id, day, fighter.sheet) if member else Condition()
+            )
+            entrants.append(self._readied(rules, entrant, day, condition))
+            conditions.append(condition)
+            occasion.backgrounds[fighter.seat] = self._background(occasion, fighter, member)
+            _fill(occasion, fighter, entrants[-1])
+            if _starts_stronger(occasion, fighter, condition):
+                days_held = max(days_held, occasion.days_held(fighter.ref))
+        return Assessment(
+            replace(setup, entrants=tuple(entrants)),
+            tuple(occasion.findings()),
+            tuple(occasion.reminders()),
+            tuple(conditions),
+            day + timedelta(min(days_held, (date.max - day).days)) if days_held else None,
+        )
+
+    def arriving(self, rules: Ruleset, entrant: Entrant, day: date) -> Entrant:
+        """A fighter who joins a fight of this day, with their wounds."""
+        member = self._roster.find(entrant.roster_id)
+        condition = self._conditions.of(rules, member.id, day) if member else Condition()
+        return self._readied(rules, entrant, day, condition)
+
+    def obstacles(self, rules: Ruleset, fighter: int, day: date, kind: str) -> list[Finding]:
+        """The limits that keep this fighter from challenging a newcomer, or being challenged."""
+        if not any(limit.binding for limit in rules.between.limits):
+            return []
+        member, rulings = self._roster.get(fighter), self._settings.rulings(rules)
+        sheet = self._history.sheet_on(rules, fighter, day, NOT_YET)
+        wounded = Entrant(member.name, pools=self._conditions.of(rules, fighter, day, sheet).pools)
+        pair = [(member.name, sheet), (_STRANGER, read_sheet(rules, {}))]
+        found: dict[str, Finding] = {}
+        for seat, order in enumerate((pair, pair[::-1])):
+            occasion = Occasion(rules, rulings, kind, day=day)
+            for name, each in order:
+                occasion.seat(name, "", each)
+            occasion.fit_pools()
+            me = occasion.fighters[seat]
+            occasion.backgrounds[seat] = self._background(occasion, me, member)
+            _fill(occasion, me, wounded)
+            found |= {f.title: f for f in occasion.findings() if f.stops and f.seat == seat}
+        return list(found.values())
+
+    def _readied(self, rules: Ruleset, entrant: Entrant, day: date, wounds: Condition) -> Entrant:
+        given = read_sheet(rules, entrant.sheet)
+        sheet = self._as_of(
+            rules, self._roster.find(entrant.roster_id), given, day, [Cause.UPGRADE]
+        )
+        return replace(
+            entrant,
+            sheet=entrant.sheet if sheet == given else write_sheet(rules, sheet),
+            pools={**wounds.pools, **entrant.pools},
+        )
+
+    def _as_of(
+        self,
+        rules: Ruleset,
+        member: Member | None,
+        sheet: Sheet,
+        day: date,
+        causes: Collection[Cause],
+    ) -> Sheet:
+        """A sheet that is not the roster's latest was chosen on purpose, and is left alone."""
+        if member is None or member.sheet(rules) != sheet:
+            return sheet
+        return self._history.sheet_on(rules, member.id, day, causes)
+
+    def _background(self, occasion: Occasion, me: Fighter, member: Member | None) -> Background:
+        rules, nearby = occasion.rules, []
+        if field := rules.between.place:
+            here = str(me.sheet.values[field])
+            places = [here, *Atlas(self._settings).neighbours(rules.id, here)]
+            # Formulas compare text exactly, so each place is spelt as the fighters' sheets have it.
+            spellings = [str(each.sheet.values[field]) for each in occasion.fighters]
+            for place in places:
+                nearby += [each for each in spellings if same_place(each, place)] or [place]
+        if member is None or not rules.between.limits:
+            return Background(nearby=tuple(dict.fromkeys(nearby)))
+        bouts = {f"fight {bout.number}": bout for bout in bouts_of(self._store, rules, member.id)}
+        return Background(member.id, bouts, member.npc, member.player, tuple(dict.fromkeys(nearby)))
+
+
+def _fill(occasion: Occasion, fighter: Fighter, entrant: Entrant) -> None:
+    for pool in occasion.rules.pools:
+        if pool.carries_over and pool.id in entrant.pools:
+            value = as_field(pool).read(entrant.pools[pool.id])
+            occasion.pools[fighter.ref, pool.id] = occasion.bounded(fighter.ref, pool, value)
+
+
+def _starts_stronger(occasion: Occasion, fighter: Fighter, condition: Condition) -> bool:
+    pairs = ((w.value, occasion.pools[fighter.ref, w.pool.id]) for w in condition.wounds)
+    return any(isinstance(a, Number) and isinstance(b, Number) and a < b for a, b in pairs)

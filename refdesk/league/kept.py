@@ -1,0 +1,113 @@
+"""A fight as a league keeps it, and how its stored entries are replayed."""
+
+import json
+from collections.abc import Sequence
+from datetime import date, datetime
+from enum import Enum
+
+from msgspec import Struct
+from msgspec.structs import replace
+from peewee import SqliteDatabase
+
+from refdesk.errors import InputError, Refused
+from refdesk.fight.actions import overrule
+from refdesk.fight.engine import apply
+from refdesk.fight.entries import Setup, entry_from, setup_from
+from refdesk.fight.fight import Fight, results
+from refdesk.league.tables import EntryRow, FightRow, RulesetRow
+from refdesk.rules.library import ruleset_from_text
+from refdesk.rules.model import Ruleset
+
+
+class Stage(Enum):
+    OPEN = "open"
+    OVER = "over"
+    SETTLED = "settled"
+
+
+class Listing(Struct, frozen=True):
+    """What a list of fights shows, which needs no replay."""
+
+    number: int
+    game: str
+    kind: str
+    date: str
+    title: str
+    stage: Stage
+    status: str
+    """Who is next, or how it ended."""
+    touched: datetime
+    void: bool = False
+
+
+class Kept(Struct, frozen=True):
+    """A fight, and how the league holds it."""
+
+    number: int
+    fight: Fight
+    ids: tuple[int | None, ...] = (None,)
+    """The row of each item of the fight's log."""
+    head: int | None = None
+    redo: tuple[int | None, ...] = ()
+    copied: int = -1
+    drift: str = ""
+    """Says so if the entries no longer give the results that were stored with them."""
+    void: str = ""
+    """The referee's reason, if it is void."""
+    held_until: date | None = None
+    granted: date | None = None
+    """The day from which its awards count, while they are on the sheets."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.ids[-1] == self.head
+
+
+def begin(rules: Ruleset, setup: Setup, despite: list[str]) -> Fight:
+    """A new fight, whose log opens with the limits it was allowed to break, and why."""
+    (start,) = Fight.begin(rules, setup).log
+    opened, *rest = start.events
+    events = (opened, *overrule(despite, setup.force, []), *rest)
+    return Fight(rules, setup, (replace(start, events=events),))
+
+
+def beginning(number: int, database: SqliteDatabase) -> Kept:
+    row = FightRow.select().where(FightRow.id == number).get(database)
+    frozen = RulesetRow.select().where(RulesetRow.id == row.ruleset).get(database)
+    rules = ruleset_from_text(frozen.game, frozen.text)
+    return Kept(number, begin(rules, setup_from(json.loads(row.setup)), json.loads(row.despite)))
+
+
+def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:
+    """The same fight with its head on another entry. Only what differs is replayed."""
+    if head == kept.head:
+        return kept
+    if head in kept.ids:
+        last = kept.ids.index(head)
+        return replace(kept, fight=kept.fight.until(last), ids=kept.ids[: last + 1], head=head)
+    columns = (EntryRow.id, EntryRow.parent, EntryRow.entry, EntryRow.results)
+    query = EntryRow.select(*columns).where(EntryRow.fight == kept.number)
+    rows = {id_: rest for id_, *rest in database.execute(query)}
+    path, known, at = [], set(kept.ids), head
+    while at not in known:
+        parent, entry, stored = rows[at]
+        path.append((at, entry, stored))
+        at = parent
+    return _replayed(moved(kept, at, database), path[::-1], head)
+
+
+def _replayed(kept: Kept, rows: Sequence[tuple[int | None, str, str]], head: int | None) -> Kept:
+    log, ids, drift = [*kept.fight.log], [*kept.ids], kept.drift
+    for id_, entry, stored in rows:
+        try:
+            log.append(apply(log[-1].state, entry_from(json.loads(entry))))
+        except (Refused, InputError) as error:
+            drift = f"Entry {len(log)} can no longer be played: {error}"
+            break
+        ids.append(id_)
+        if not drift and results(log[-1]) != json.loads(stored):
+            drift = (
+                f"Entry {len(log) - 1} now gives other results than those stored with it: {stored}"
+            )
+    fight = Fight(kept.fight.rules, kept.fight.setup, tuple(log))
+    return replace(kept, fight=fight, ids=tuple(ids), head=head, drift=drift)

@@ -1,0 +1,100 @@
+"""Seats: each fighter's part in each fight, kept up to date so that asking needs no replay."""
+
+from collections import defaultdict
+from datetime import date
+from typing import NamedTuple
+
+from refdesk.fight.fight import Fight
+from refdesk.league.store import Store
+from refdesk.league.tables import FighterRow, FightRow, SeatRow
+from refdesk.rules.model import Ruleset
+from refdesk.rules.occasion import Bout
+from refdesk.rules.scene import Ending, Fighter
+
+ABANDONED = "abandoned"
+
+
+class Seat(NamedTuple):
+    seat: int
+    fighter: int | None
+    side: int
+    """The seat of the first fighter on the same side."""
+    team: str
+    result: str
+    exit: str
+
+
+def seats_of(fight: Fight) -> list[Seat]:
+    state, teams = fight.state, fight.rules.between.teams
+    sides = {fighter.side: fighter.seat for fighter in reversed(state.fighters)}
+    return [
+        Seat(
+            fighter.seat,
+            entrant.roster_id,
+            sides[fighter.side],
+            str(entrant.sheet.get(teams.field) or "") if teams else "",
+            _result(state.ending, fighter),
+            fighter.out.value if fighter.out else "",
+        )
+        for fighter, entrant in zip(state.fighters, fight.entrants, strict=True)
+    ]
+
+
+def _result(ending: Ending | None, fighter: Fighter) -> str:
+    if ending is None or ending.undecided:
+        return ABANDONED if ending and ending.abandoned else ""
+    return "won" if fighter.seat in ending.winners else "lost" if ending.winners else "drew"
+
+
+def save_seats(store: Store, number: int, seats: list[Seat]) -> None:
+    with store.writing() as database:
+        SeatRow.delete().where(SeatRow.fight == number).execute(database)
+        wanted = FighterRow.id.in_([seat.fighter for seat in seats])
+        known = {id_ for (id_,) in database.execute(FighterRow.select(FighterRow.id).where(wanted))}
+        rows = [
+            {
+                **seat._asdict(),
+                "fight": number,
+                "fighter": seat.fighter if seat.fighter in known else None,
+            }
+            for seat in seats
+        ]
+        SeatRow.insert_many(rows).execute(database)
+
+
+def bouts_of(store: Store, rules: Ruleset, fighter: int) -> list[Bout]:
+    """The fighter's fights that count: not those for practice, nor abandoned or void ones."""
+    columns = (getattr(SeatRow, name) for name in Seat._fields)
+    practice = [kind.id for kind in rules.kinds.values() if kind.practice]
+    query = (
+        SeatRow.select(FightRow.id, FightRow.date, FightRow.kind, *columns)
+        .join(FightRow, on=FightRow.id == SeatRow.fight)
+        .where(
+            SeatRow.fight.in_(SeatRow.select(SeatRow.fight).where(SeatRow.fighter == fighter)),
+            FightRow.void == "",
+            FightRow.kind.not_in(practice),
+            SeatRow.result != ABANDONED,
+        )
+        .order_by(FightRow.id, SeatRow.seat)
+    )
+    fights: dict[tuple[int, str, str], list[Seat]] = defaultdict(list)
+    with store.reading() as database:
+        for number, day, kind, *seat in database.execute(query):
+            fights[number, day, kind].append(Seat(*seat))
+    bouts = []
+    for (number, day, kind), seats in fights.items():
+        mine = next(seat for seat in seats if seat.fighter == fighter)
+        rivals = [seat for seat in seats if seat.side != mine.side]
+        bouts.append(
+            Bout(
+                number,
+                date.fromisoformat(day),
+                kind,
+                len(seats),
+                mine.result,
+                mine.exit,
+                frozenset(seat.fighter for seat in rivals if seat.fighter is not None),
+                bool(mine.team) and any(seat.team == mine.team for seat in rivals),
+            )
+        )
+    return bouts

@@ -1,0 +1,145 @@
+"""Standings, and the update that a league posts for a range of dates.
+
+Only results that count are in either: none that is unsettled, still held, void or for practice.
+"""
+
+from collections import Counter, defaultdict
+from datetime import date, timedelta
+
+from msgspec import Struct
+from peewee import Expression
+
+from refdesk.errors import InputError
+from refdesk.fight.referee import differences
+from refdesk.league.condition import Condition, Conditions
+from refdesk.league.history import History
+from refdesk.league.roster import Member, Roster
+from refdesk.league.seats import ABANDONED
+from refdesk.league.store import Store
+from refdesk.league.tables import FightRow, SeatRow
+from refdesk.rules.model import Ruleset
+
+
+class Standing(Struct, frozen=True):
+    rank: int
+    """Shared by fighters with the same record."""
+    member: Member
+    fought: int
+    won: int
+    drew: int
+    lost: int
+
+
+class Result(Struct, frozen=True):
+    number: int
+    day: date
+    kind: str
+    title: str
+    outcome: str
+
+
+class Patient(Struct, frozen=True):
+    member: Member
+    condition: Condition
+    whole_on: date | None
+
+
+class Update(Struct, frozen=True):
+    first: date
+    last: date
+    results: tuple[Result, ...]
+    changes: tuple[tuple[Member, tuple[str, ...]], ...]
+    healing: tuple[Patient, ...]
+
+
+def _counting(rules: Ruleset, first: date, last: date) -> Expression:
+    practice = [kind.id for kind in rules.kinds.values() if kind.practice]
+    counts: Expression = (
+        (FightRow.game == rules.id)
+        & FightRow.granted.between(first.isoformat(), last.isoformat())
+        & FightRow.kind.not_in(practice)
+    )
+    return counts
+
+
+class Standings:
+    def __init__(
+        self, store: Store, roster: Roster, history: History, conditions: Conditions
+    ) -> None:
+        self._store = store
+        self._roster = roster
+        self._history = history
+        self._conditions = conditions
+
+    def table(
+        self, rules: Ruleset, first: date = date.min, last: date = date.max
+    ) -> list[Standing]:
+        """By most wins, then most draws, then fewest losses. Those yet to fight come last."""
+        solo = [kind.id for kind in rules.kinds.values() if kind.solo]
+        seats = (
+            SeatRow.select(SeatRow.fighter, SeatRow.result)
+            .join(FightRow, on=FightRow.id == SeatRow.fight)
+            .where(
+                _counting(rules, first, last),
+                FightRow.kind.not_in(solo),
+                SeatRow.result != ABANDONED,
+            )
+        )
+        records: dict[int, Counter[str]] = defaultdict(Counter)
+        with self._store.reading() as database:
+            for fighter, result in database.execute(seats):
+                records[fighter][result] += 1
+
+        def merit(member: Member) -> tuple[int, ...]:
+            record = records[member.id]
+            return not record, -record["won"], -record["drew"], record["lost"]
+
+        members = self._roster.members(self._roster.ids(game=rules.id, npc=False))
+        ranks: dict[tuple[int, ...], int] = {}
+        return [
+            Standing(
+                ranks.setdefault(merit(member), place),
+                member,
+                records[member.id].total(),
+                *(records[member.id][result] for result in ("won", "drew", "lost")),
+            )
+            for place, member in enumerate(sorted(members, key=merit), 1)
+        ]
+
+    def update(self, rules: Ruleset, first: date, last: date) -> Update:
+        """What happened from `first` to `last`, both included, and who is healing on `last`."""
+        if not date.min < first <= last:
+            raise InputError("The range must not end before it starts.")
+        row = FightRow
+        query = row.select(row.id, row.date, row.kind, row.title, row.status)
+        query = query.where(_counting(rules, first, last)).order_by(row.granted, row.id)
+        with self._store.reading() as database:
+            results = tuple(
+                Result(number, date.fromisoformat(day), kind, title, outcome)
+                for number, day, kind, title, outcome in database.execute(query)
+            )
+        healing = self._conditions.healing(rules, last)
+        patients = tuple(
+            Patient(member, healing[member.id], self._conditions.whole_on(rules, member.id, last))
+            for member in self._roster.members(self._roster.ids(game=rules.id))
+            if member.id in healing
+        )
+        return Update(first, last, results, self._changes(rules, first, last), patients)
+
+    def _changes(
+        self, rules: Ruleset, first: date, last: date
+    ) -> tuple[tuple[Member, tuple[str, ...]], ...]:
+        revisions = self._history.between(rules.id, first, last)
+        touched = {each.fighter for each in revisions}
+        joined = {each.fighter for each in revisions if each.before is None}
+        found = []
+        for member in self._roster.members(
+            i for i in self._roster.ids(game=rules.id) if i in touched
+        ):
+            old, new = (
+                self._history.sheet_on(rules, member.id, day)
+                for day in (first - timedelta(1), last)
+            )
+            changes = ["new to the league"] * (member.id in joined) + differences(rules, old, new)
+            found += [(member, tuple(changes))] if changes else []
+        return tuple(found)

@@ -1,0 +1,137 @@
+"""Teams. A fighter's team is a field of their sheet; a team's safe is the sum of its payments."""
+
+from collections import defaultdict
+from datetime import date
+
+from msgspec import Struct
+
+from refdesk.errors import InputError, Refused
+from refdesk.formula.numbers import Number, exact, read_number, show_number, write_number
+from refdesk.league.calendar import Calendar
+from refdesk.league.roster import Cause, Member, Roster, fold
+from refdesk.league.store import Change, Store, Topic
+from refdesk.league.tables import PaymentRow
+from refdesk.rules.between import TeamRules
+from refdesk.rules.model import Ruleset
+
+
+class Payment(Struct, frozen=True):
+    day: date
+    amount: Number
+    note: str
+    fight: int | None
+
+
+class Team(Struct, frozen=True):
+    name: str
+    members: tuple[Member, ...]
+    payments: tuple[Payment, ...]
+
+    @property
+    def safe(self) -> Number:
+        return exact(sum(payment.amount for payment in self.payments))
+
+
+def _team_rules(rules: Ruleset) -> TeamRules:
+    if rules.between.teams is None:
+        raise InputError(f"{rules.name} has no teams.")
+    return rules.between.teams
+
+
+class Teams:
+    def __init__(self, store: Store, calendar: Calendar, roster: Roster) -> None:
+        self._store = store
+        self._calendar = calendar
+        self._roster = roster
+
+    def all(self, rules: Ruleset) -> list[Team]:
+        """By name. A team that has lost its last member is listed for as long as it has a safe."""
+        field = _team_rules(rules).field
+        members: dict[str, list[Member]] = defaultdict(list)
+        payments: dict[str, list[Payment]] = defaultdict(list)
+        for member in self._roster.members(self._roster.ids(game=rules.id)):
+            members[str(member.stored.get(field) or "")].append(member)
+        query = PaymentRow.select().where(PaymentRow.game == rules.id)
+        with self._store.reading() as database:
+            for row in query.order_by(PaymentRow.day, PaymentRow.id).execute(database):
+                day, amount = date.fromisoformat(row.day), read_number(row.amount)
+                payments[row.team].append(Payment(day, amount, row.note, row.fight))
+        names = sorted({*members, *payments} - {""}, key=fold)
+        teams = (Team(name, tuple(members[name]), tuple(payments[name])) for name in names)
+        return [team for team in teams if team.members or team.safe]
+
+    def called(self, rules: Ruleset, name: str) -> Team:
+        """The team of this name, however it is capitalised, or else a new and empty one."""
+        name = " ".join(name.split())
+        if not name:
+            raise InputError(
+                f"Give the {rules.fields[_team_rules(rules).field].label.lower()} a name."
+            )
+        alike = [team for team in self.all(rules) if fold(team.name) == fold(name)]
+        return min(alike, key=lambda team: team.name != name, default=Team(name, (), ()))
+
+    def enlist(self, rules: Ruleset, fighter: int, team: str) -> None:
+        with self._store.writing():
+            sheet = self._roster.get(fighter).sheet(rules)
+            sheet = sheet.with_value(_team_rules(rules).field, self.called(rules, team).name)
+            self._roster.save_sheet(fighter, rules, sheet)
+
+    def expel(
+        self,
+        rules: Ruleset,
+        fighter: int,
+        reason: str = "",
+        *,
+        fight: int | None = None,
+        day: date | None = None,
+    ) -> None:
+        with self._store.writing():
+            sheet = self._roster.get(fighter).sheet(rules).with_value(_team_rules(rules).field, "")
+            self._roster.save_sheet(fighter, rules, sheet, Cause.EXPELLED, fight, day, reason)
+
+    def rename(self, rules: Ruleset, old: str, new: str) -> None:
+        """The safe goes with the name. Taking another team's name merges the two."""
+        with self._store.writing(Change(Topic.DIARY)) as database:
+            team, field = self.called(rules, old), _team_rules(rules).field
+            target = self.called(rules, new).name
+            new = " ".join(new.split()) if target == team.name else target
+            for member in team.members:
+                self._roster.save_sheet(
+                    member.id, rules, member.sheet(rules).with_value(field, new)
+                )
+            theirs = (PaymentRow.game == rules.id) & (PaymentRow.team == team.name)
+            PaymentRow.update(team=new).where(theirs).execute(database)
+
+    def withdraw(
+        self, rules: Ruleset, team: str, amount: Number, note: str, force: str = ""
+    ) -> None:
+        with self._store.writing():
+            held = self.called(rules, team).safe
+            if amount > held and not force:
+                raise Refused(f"{team} has only {show_number(held)} in its safe.", forceable=True)
+            self.pay(rules, team, -amount, "; ".join(filter(None, (note, force))))
+
+    def pay(
+        self,
+        rules: Ruleset,
+        team: str,
+        amount: Number,
+        note: str = "",
+        day: date | None = None,
+        fight: int | None = None,
+    ) -> None:
+        with self._store.writing(Change(Topic.DIARY)) as database:
+            PaymentRow.insert(
+                game=rules.id,
+                team=team,
+                day=(day or self._calendar.today()).isoformat(),
+                amount=write_number(amount),
+                note=note.strip(),
+                fight=fight,
+            ).execute(database)
+
+    def forget(self, fight: int) -> None:
+        """Take back what a fight paid in."""
+        with self._store.writing() as database:
+            if PaymentRow.delete().where(PaymentRow.fight == fight).execute(database):
+                self._store.announce(Change(Topic.DIARY))

@@ -1,0 +1,99 @@
+import pytest
+
+from refdesk.errors import InputError, Refused
+from refdesk.fight.entries import Act, AddItem, Note, Override
+from refdesk.league import League
+from refdesk.league.fights import Stage
+from refdesk.rules.library import ruleset_from_text
+from seasons import MON
+
+
+@pytest.fixture
+def number(power):
+    return power.start(["A", "B"], MON).number
+
+
+def notes(kept):
+    return [entry.text for entry in kept.fight.entries]
+
+
+def test_entries_made_together_are_undone_and_redone_together_across_restarts(league, number):
+    league.fights.enter(number, Note("one"))
+    league.fights.enter(number, Note("two"), Note("three"))
+    assert notes(league.fights.undo(number)) == ["one"]
+    with League(league.path) as again:
+        assert notes(again.fights.redo(number)) == ["one", "two", "three"]
+    assert notes(league.fights.open(number)) == ["one", "two", "three"]
+
+
+def test_there_is_nothing_to_undo_at_the_start_or_to_redo_after_a_new_entry(league, number):
+    with pytest.raises(Refused, match="nothing to undo"):
+        league.fights.undo(number)
+    league.fights.enter(number, Note("one"))
+    league.fights.undo(number)
+    league.fights.enter(number, Note("other"))
+    with pytest.raises(Refused, match="nothing to redo"):
+        league.fights.redo(number)
+
+
+def test_a_refused_entry_stores_none_of_its_batch(league, number):
+    with pytest.raises(Refused):
+        league.fights.enter(number, Note("one"), Act(1, "pass"))
+    assert notes(league.fights.open(number)) == []
+
+
+def test_an_amendment_is_one_undo_and_pays_its_awards_once(power, league, number):
+    fight = power.finish(number, left={0: {"hp": 100}}).fight
+    league.fights.keep(number, fight.until(0).enter(Override(0, {"hp": 200}), fight.entries[1]))
+    assert (power.value("A", "credits"), power.condition("A", MON)) == (150, {"hp": 200})
+    league.fights.undo(number)
+    assert (power.value("A", "credits"), power.condition("A", MON)) == (150, {"hp": 100})
+
+
+def test_undoing_the_settlement_reopens_the_fight(power, league, number):
+    power.finish(number)
+    league.fights.undo(number)
+    assert (league.fights.listings()[0].stage, power.value("A", "credits")) == (Stage.OPEN, 0)
+    league.fights.redo(number)
+    assert (league.fights.listings()[0].stage, power.value("A", "credits")) == (Stage.SETTLED, 150)
+
+
+def test_an_item_added_in_a_fight_is_remembered_until_undone(power, league, number):
+    league.fights.enter(number, AddItem(0, "moves", {"name": "Jab"}))
+    assert list(power.sheet("A").lists["moves"]) == ["Jab"]
+    league.fights.undo(number)
+    assert list(power.sheet("A").lists["moves"]) == []
+
+
+def test_a_change_of_rules_or_rulings_leaves_earlier_fights_as_they_were(power, league, number):
+    league.settings.set_ruling(power.rules, "kill_reward", "added")
+    richer = ruleset_from_text(power.rules.id, power.rules.text.replace("200, 150", "200, 175"))
+    later = league.fights.start(richer, power.setup(["C", "D"], MON)).number
+    with League(league.path) as again:
+        rulings = [again.fights.open(n).fight.state.rulings["kill_reward"] for n in (number, later)]
+    assert rulings == ["instead", "added"]
+    for each in (number, later):
+        power.finish(each)
+    assert [power.value(name, "credits") for name in "AC"] == [150, 175]
+
+
+def test_results_that_no_longer_replay_the_same_are_reported(league, number):
+    league.fights.enter(number, Override(0, {"hp": 100}))
+    league.store.database.execute_sql("UPDATE entry SET results = '[]'")
+    with League(league.path) as again:
+        assert "Entry 1 now gives other results" in again.fights.open(number).drift
+
+
+def test_a_fight_whose_entries_no_longer_play_can_be_read_but_not_changed(league, number):
+    league.fights.enter(number, Note("one"), Act(0, "pass"))
+    league.store.database.execute_sql("UPDATE entry SET entry = replace(entry, 'pass', 'fly')")
+    with League(league.path) as again:
+        assert notes(again.fights.open(number)) == ["one"]
+        with pytest.raises(Refused, match="Entry 2 can no longer be played"):
+            again.fights.enter(number, Note("two"))
+
+
+@pytest.mark.parametrize("missing", [0, 2, 2**70])
+def test_a_missing_fight_is_named(league, number, missing):
+    with pytest.raises(InputError, match=f"no fight {missing}"):
+        league.fights.open(missing)

@@ -1,0 +1,76 @@
+import pytest
+
+from refdesk.errors import InputError, Refused
+from refdesk.league.roster import Cause
+from seasons import FRI, MON, SAT, THU, TUE, WED, set_clock
+
+
+def test_a_team_has_members_and_a_safe_that_follows_its_name(power, league):
+    teams, rules = league.teams, power.rules
+    teams.enlist(rules, power.id("A"), "Red Dawn")
+    teams.enlist(rules, power.id("B"), " red  dawn")
+    teams.pay(rules, "Red Dawn", 300, "Dues")
+    with pytest.raises(Refused, match="only 300"):
+        teams.withdraw(rules, "Red Dawn", 301, "A ship")
+    teams.withdraw(rules, "Red Dawn", 100, "A boat")
+    teams.rename(rules, "Red Dawn", "Dusk")
+    teams.expel(rules, power.id("B"), "Theft")
+    (team,) = teams.all(rules)
+    assert (team.name, [each.name for each in team.members], team.safe) == ("Dusk", ["A"], 200)
+    last = league.history.of(power.id("B"))[-1]
+    assert (last.cause, last.note) == (Cause.EXPELLED, "Theft")
+
+
+def test_one_referee_approves_specials_and_ammunition(tub, league):
+    weapons = [{"name": "Bow", "kind": "ranged"}, {"name": "Axe"}]
+    fighter = tub.add("A", weapons=weapons, specials=["Tail"])
+    assert [each.item for each in league.approvals.pending(tub.rules)] == ["Tail", "Bow"]
+    assert league.approvals.approve(tub.rules, fighter, "weapons", "Bow", "Dov")
+    assert [each.item for each in league.approvals.pending(tub.rules)] == ["Tail"]
+
+
+def test_an_earned_move_is_pending_until_every_referee_has_approved(race, league):
+    fighter = race.add("A", power_level=49_990)
+    race.fight(["A", "B"], MON)
+    approval = (race.rules, fighter, "moves", "New move")
+    with pytest.raises(InputError, match="Add the league's referees"):
+        league.approvals.approve(*approval, "Dov")
+    league.approvals.set_referees(["Dov", "Mina", " dov"])
+    first, second = league.approvals.referees()
+    assert not league.approvals.approve(*approval, first)
+    assert not league.approvals.approve(*approval, first)
+    assert league.approvals.pending(race.rules)[0].awaited == (second,)
+    assert league.approvals.approve(*approval, second)
+    assert league.approvals.pending(race.rules) == []
+
+
+def test_standings_count_only_results_that_stand(power, league):
+    set_clock(league, FRI)
+    power.fight(["B", "A"], MON)
+    power.fight(["C", "A"], TUE)
+    power.fight(["A", "D"], WED, "mock")
+    power.start(["A", "D"], WED)
+    league.fights.void(power.fight(["A", "B"], THU).number, "No log")
+    league.fights.hold(power.fight(["A", "C"], FRI).number, SAT)
+    rows = league.standings.table(power.rules)
+    assert [(r.rank, r.member.name, r.won, r.lost) for r in rows] == [
+        (1, "B", 1, 0),
+        (1, "C", 1, 0),
+        (3, "A", 0, 2),
+        (4, "D", 0, 0),
+    ]
+
+
+def test_an_update_covers_both_ends_of_its_range_and_no_more(power, league):
+    for day, loser in ((MON, "B"), (TUE, "C"), (WED, "D"), (THU, "E")):
+        power.fight(["A", loser], day, left={0: {"hp": 250}})
+    update = league.standings.update(power.rules, TUE, WED)
+    assert [result.title for result in update.results] == ["A v C", "A v D"]
+    assert {member.name: changes for member, changes in update.changes} == {
+        "A": ("credits 150 → 450", "stat points 2 → 6"),
+        "C": ("stat points 0 → 1",),
+        "D": ("stat points 0 → 1",),
+    }
+    (patient,) = update.healing
+    assert (patient.member.name, str(patient.condition)) == ("A", "250 / 500 HP")
+    assert patient.whole_on == SAT
