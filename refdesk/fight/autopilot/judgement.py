@@ -151,11 +151,11 @@ class Judgement:
         state, side = trial.after.fork(), before.fighters[trial.entry.who].side
         if not _is_answer(before):
             state.pools |= {k: v for k, v in before.pools.items() if k[0].record in (FIGHT, PAIR)}
-        has_declared = isinstance(before.agenda[-1], AwaitDeclarations)
+        has_acted = isinstance(before.agenda[-1], AwaitDeclarations)
         worst = 0.0
         for enemy in (fighter for fighter in state.standing() if fighter.side != side):
             try:
-                theirs, _ = next_turn(state, enemy.seat, has_declared=has_declared)
+                theirs, _ = next_turn(state, enemy.seat, has_acted=has_acted)
             except (Refused, FormulaError):
                 continue
             if theirs:

@@ -16,6 +16,7 @@ from refdesk.fight.odds.unfolding import Unfolding
 from refdesk.fight.odds.worth import worth
 from refdesk.fight.run import Run
 from refdesk.formula.numbers import Number
+from refdesk.rules.scene import Status
 from refdesk.rules.steps import Action
 
 _QUICK = Effort(
@@ -28,6 +29,7 @@ _QUICK = Effort(
 )
 _MOST_ROUNDS_AHEAD = 4
 _MOST_SEQUELS = 3
+_A_WAIT_LATER = 0.8
 
 
 class Sequel(Struct, frozen=True):
@@ -76,19 +78,22 @@ def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
             alike[key] = Sequel(first.chance + chance, first.state)
     likeliest = list(alike.values())[:_MOST_SEQUELS]
     scale = sum(each.chance for each in alike.values()) / (sum(e.chance for e in likeliest) or 1)
-    sequels, has_declared = [], isinstance(state.agenda[-1], t.AwaitDeclarations)
+    sequels, has_acted = [], isinstance(state.agenda[-1], t.AwaitDeclarations)
     for each in likeliest:
-        later, upkeep = next_turn(each.state, seat, has_declared=has_declared)
-        gain += each.chance * scale * upkeep
+        later, upkeep = next_turn(each.state, seat, has_acted=has_acted)
+        gain += each.chance * scale * (upkeep + _lingering(later, seat))
         sequels += [Sequel(each.chance * scale, later)] if later else []
     turns = _clock(sequels[0].state, seat) - _clock(state, seat) if sequels else 1.0
     return Trial(entry, gain, turns, results[0][1], tuple(sequels))
 
 
-def next_turn(state: t.State, seat: int, *, has_declared: bool) -> tuple[t.State | None, float]:
-    """The likeliest state when this fighter next acts, and their side's expected gain by then."""
+def next_turn(state: t.State, seat: int, *, has_acted: bool) -> tuple[t.State | None, float]:
+    """The likeliest state when this fighter next acts, and their side's expected gain by then.
+
+    With `has_acted`, the question now open is passed over.
+    """
     unfolding, run, gain = Unfolding(_QUICK), Run(state), 0.0
-    if has_declared:
+    if has_acted:
         run.state.agenda.pop()
     while run.state.round <= state.round + _MOST_ROUNDS_AHEAD:
         ends = unfolding.until([Branch(run)], 0)
@@ -107,6 +112,22 @@ def next_turn(state: t.State, seat: int, *, has_declared: bool) -> tuple[t.State
         else:
             run.state.agenda.pop()
     return None, gain + worth(run.state, seat) - worth(state, seat)
+
+
+def _lingering(state: t.State | None, seat: int) -> float:
+    """What the statuses now in force will still do, if they are left to run."""
+    gain = 0.0
+    for turn in range(1, _MOST_ROUNDS_AHEAD + 1):
+        if state is None or not any(_acts(state, s) for f in state.standing() for s in f.statuses):
+            break
+        state, upkeep = next_turn(state, seat, has_acted=True)
+        gain += upkeep * _A_WAIT_LATER**turn
+    return gain
+
+
+def _acts(state: t.State, status: Status) -> bool:
+    rule = state.rules.statuses.get(status.id)
+    return bool(status.ticks or (rule and (rule.moments or rule.on_end)))
 
 
 def _fights_on(state: t.State, seat: int) -> bool:

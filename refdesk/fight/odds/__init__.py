@@ -4,6 +4,6 @@
 carries a table of `cases` in place of a roll, and then sums up where the branches end.
 """
 
-from refdesk.fight.odds.forecast import Odds, Outcome, Spread, odds_of, odds_to_come
+from refdesk.fight.odds.forecast import Odds, Outcome, Spread, has_dice, odds_of, odds_to_come
 
-__all__ = ["Odds", "Outcome", "Spread", "odds_of", "odds_to_come"]
+__all__ = ["Odds", "Outcome", "Spread", "has_dice", "odds_of", "odds_to_come"]

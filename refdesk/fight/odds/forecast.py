@@ -11,6 +11,7 @@ from refdesk.fight.entries import Act
 from refdesk.fight.flow import refill
 from refdesk.fight.odds.branches import Branch
 from refdesk.fight.odds.naming import differences
+from refdesk.fight.odds.reading import once_each, within
 from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding, end_of_action
 from refdesk.fight.questions import listed
@@ -18,8 +19,8 @@ from refdesk.fight.run import Run
 from refdesk.fight.state import AwaitAnswer, AwaitRoll, State
 from refdesk.formula.numbers import Number
 from refdesk.formula.values import Ref, Type, Value, in_sentence, possessive
-from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Refill, Showing, Turns
-from refdesk.rules.steps import Exit
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Refill, Ruleset, Showing, Turns
+from refdesk.rules.steps import Exit, Roll
 
 THOROUGH = Effort()
 
@@ -61,6 +62,11 @@ class Odds(Struct, frozen=True):
     knockouts: Mapping[str, Fraction]
     is_exact: bool
     assumptions: tuple[str, ...]
+
+
+@once_each
+def has_dice(rules: Ruleset) -> bool:
+    return any(within((rules.actions, rules.moments, rules.statuses), Roll))
 
 
 def odds_of(state: State, entry: Act, effort: Effort = THOROUGH) -> Odds | None:

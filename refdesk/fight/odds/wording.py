@@ -38,11 +38,12 @@ def expected_damage(odds: Odds) -> str:
     return f"{', '.join(changes)} on average" if changes else ""
 
 
-def in_brief(odds: Odds, most: int = 4) -> str:
-    """`A hit 62% · A miss 38%`, for a row in a list of choices."""
-    about = "" if odds.is_exact else "about "
+def in_brief(odds: Odds, most: int = 3) -> str:
+    """`Ann −9.3 HP on average · A hit 62% · A miss 38%`, for a row in a list of choices."""
+    about = "" if odds.is_exact else "≈"
     parts = [f"{each.name} {about}{percent(each.chance)}" for each in odds.outcomes[:most]]
-    return " · ".join(parts + ["…"] * (len(odds.outcomes) > most))
+    parts += ["…"] if len(odds.outcomes) > most else []
+    return " · ".join(filter(None, [expected_damage(odds), *parts]))
 
 
 def caveats(odds: Odds) -> list[str]:

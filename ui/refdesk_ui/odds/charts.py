@@ -1,0 +1,150 @@
+"""Charts of shares. Every mark has its figure beside it, or in the tooltip, as well as a colour."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from math import ceil, floor
+
+from msgspec import Struct
+from PySide6.QtCore import QEvent, QLineF, QRect, QRectF
+from PySide6.QtGui import QColor, QHelpEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from refdesk.fight.odds.wording import percent
+from refdesk.formula.numbers import Number, show_number
+from refdesk_ui import theme
+from refdesk_ui.widgets.painting import box, centred, width_of, write
+from refdesk_ui.widgets.text import tip
+
+_MOST_SINGLE_VALUES = 12
+_MOST_BINS = 24
+_TEXT = 16
+"""The height of a line of small text."""
+
+
+class Share(Struct, frozen=True):
+    label: str
+    value: Fraction
+    note: str = ""
+    interval: tuple[Fraction, Fraction] | None = None
+    side: int | None = None
+    """Whose colour it takes."""
+
+    def __str__(self) -> str:
+        return f"{self.label}: {percent(self.value)}" + (f" ({self.note})" if self.note else "")
+
+
+def colour_of(side: int | None) -> QColor:
+    if side is None:
+        return QColor(theme.colours().accent)
+    return theme.fighter_colour(side).lighter(150 if theme.colours().is_dark else 100)
+
+
+def histogram(
+    weights: Mapping[Number, Number] | Mapping[int, int], side: int | None = None
+) -> list[Share]:
+    """From the lowest value up: a share for each or, if they are many, for each equal band."""
+    whole, values = sum(weights.values()), sorted(weights.items())
+    if len(values) <= _MOST_SINGLE_VALUES:
+        return [Share(show_number(v), Fraction(w, whole), side=side) for v, w in values]
+    low, high = floor(values[0][0]), floor(values[-1][0])
+    width = ceil(Fraction(high - low + 1, _MOST_BINS))
+    bands = [Fraction(0)] * ((high - low) // width + 1)
+    for value, weight in values:
+        bands[(value - low) // width] += Fraction(weight, whole)
+    starts = range(low, high + 1, width)
+    return [
+        Share("–".join(map(show_number, {at: 0, min(at + width - 1, high): 0})), share, side=side)
+        for at, share in zip(starts, bands, strict=True)
+    ]
+
+
+class Chart(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.shares: Sequence[Share] = ()
+
+    def plot(self, shares: Sequence[Share]) -> None:
+        self.shares = shares
+        self.setAccessibleDescription("\n".join(map(str, shares)))
+        self.setToolTip(tip(self.accessibleDescription()))
+        self.update()
+
+
+class ShareRows(Chart):
+    """A row for each share: its name and figure over a bar, with any interval marked on it."""
+
+    def __init__(self, name: str, pixels: int = 13, bar: int = 8) -> None:
+        super().__init__(name)
+        self._pixels, self._bar = pixels, bar
+        self._row = pixels + 2 * bar + 6
+
+    def plot(self, shares: Sequence[Share]) -> None:
+        super().plot(shares)
+        self.setFixedHeight(len(shares) * self._row)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        c, width, line = theme.colours(), self.width(), self._pixels + 4
+        font, bold = theme.font(self._pixels), theme.font(self._pixels, bold=True)
+        with QPainter(self) as painter:
+            for place, share in enumerate(self.shares):
+                room = QRect(0, place * self._row, width, line)
+                figure = write(painter, room, percent(share.value), bold, c.text, right=True)
+                room.setRight(width - figure - 8)
+                room.setLeft(write(painter, room, share.label, font, c.text) + 10)
+                if width_of(share.note, theme.font(12)) <= room.width():
+                    write(painter, room, share.note, theme.font(12), c.muted, right=True)
+                track = QRectF(0, room.bottom() + 1 + self._bar / 3, width, self._bar)
+                box(painter, track, self._bar / 2, c.track)
+                track.setWidth(float(share.value) * width)
+                box(painter, track, self._bar / 2, colour_of(share.side))
+                if share.interval:
+                    low, high = (1 + float(end) * (width - 2) for end in share.interval)
+                    top, middle, bottom = track.top() - 2, track.center().y(), track.bottom() + 2
+                    painter.setPen(QPen(QColor(c.text), 1.5))
+                    painter.drawLine(QLineF(low, middle, high, middle))
+                    painter.drawLines([QLineF(x, top, x, bottom) for x in (low, high)])
+
+
+class Columns(Chart):
+    """A column for each share, scaled to the tallest."""
+
+    def __init__(self, name: str, least_height: int = 110) -> None:
+        super().__init__(name)
+        self.setMinimumHeight(least_height)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.shares:
+            place = event.pos().x() * len(self.shares) // max(1, self.width())
+            share = self.shares[max(0, min(place, len(self.shares) - 1))]
+            QToolTip.showText(event.globalPos(), tip(str(share)), self)
+            return True
+        return super().event(event)
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        if not self.shares:
+            return
+        c, font = theme.colours(), theme.font(11)
+        step, ground = self.width() / len(self.shares), self.height() - _TEXT - 1
+        tallest = max(self.shares, key=lambda share: share.value)
+        label_width = max(width_of(share.label, font) for share in self.shares) + 8
+        figure_width = max(width_of(percent(share.value), font) for share in self.shares) + 4
+        with QPainter(self) as painter:
+            painter.setPen(QColor(c.border))
+            painter.drawLine(0, ground, self.width(), ground)
+            for place, share in enumerate(self.shares):
+                middle, width = (place + 0.5) * step, min(step * 0.8, 56)
+                height = float(share.value / tallest.value) * (ground - _TEXT)
+                height = max(height, 1) if share.value else 0
+                column = QRectF(middle - width / 2, ground - height, width, height)
+                box(painter, column, 2, colour_of(share.side))
+                if share is tallest or (share.value and figure_width <= step):
+                    above = self._about(middle, round(column.top()) - _TEXT, figure_width)
+                    centred(painter, above, percent(share.value), font, c.text)
+                if place % (int(label_width * 1.2 // step) + 1) == 0 or label_width <= step:
+                    below = self._about(middle, ground + 1, label_width)
+                    centred(painter, below, share.label, font, c.muted)
+
+    def _about(self, middle: float, top: int, width: int) -> QRect:
+        left = max(0, min(round(middle - width / 2), self.width() - width))
+        return QRect(left, top, width, _TEXT)

@@ -1,0 +1,99 @@
+"""Keeps a board's odds up to date, working them out off the window's thread."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+
+from refdesk.errors import Refused
+from refdesk.fight.choices import Choice
+from refdesk.fight.entries import Act
+from refdesk.fight.odds import Odds, has_dice, odds_of, odds_to_come, wording
+from refdesk.fight.state import State
+from refdesk_ui.odds.pane import OddsPane
+from refdesk_ui.widgets.jobs import Job, Report
+
+if TYPE_CHECKING:
+    from refdesk_ui.board.board import Board
+
+_Found = Odds | str | None
+"""The odds, why there are none, or None where there are no dice."""
+
+
+class BoardOdds(QObject):
+    def __init__(self, board: "Board") -> None:
+        super().__init__(board)
+        self._board = board
+        self._state: State | None = None
+        self._found: dict[str, _Found] = {}
+        self._job: Job[dict[str, _Found]] | None = None
+        self.pane = OddsPane()
+        board.working.add_extra(self.pane)
+        board.next.listed.connect(self._work_out)
+        board.next.selected.connect(self._fill_pane)
+        board.log.selected.connect(self._fill_pane)
+        board.refreshed.connect(self._fill_pane)
+
+    @property
+    def is_working(self) -> bool:
+        return self._job is not None
+
+    def _work_out(self) -> None:
+        panel = self._board.next
+        state = panel.state
+        if state is not self._state:
+            self._state, self._found = state, {}
+        if self._job is not None:
+            self._job.cancel()
+        wanted: list[Act | None] = [c.entry for c in panel.list.choices if c.is_ready]
+        wanted += [None] if panel.is_rolling else []
+        missing = [each for each in wanted if _key(each) not in self._found]
+        if missing and has_dice(state.rules):
+            self._job = Job(
+                self._board,
+                lambda report: _find(state, missing, report),
+                self._take,
+                self._board.notice.say,
+            )
+        else:
+            self._take({})
+
+    def _take(self, found: dict[str, _Found]) -> None:
+        self._job = None
+        self._found |= found
+        listed = self._board.next.list
+        for choice in listed.choices:
+            if isinstance(odds := self._of(choice), Odds):
+                listed.annotate(choice, wording.in_brief(odds))
+        self._fill_pane()
+
+    def _of(self, choice: Choice | None) -> _Found:
+        if choice is not None and not choice.is_ready:
+            return None
+        return self._found.get(_key(choice.entry if choice else None))
+
+    def _fill_pane(self) -> None:
+        board = self._board
+        is_now = board.log.exchange is None and self._state is board.fight.state
+        found = self._of(board.next.choice) if is_now else None
+        if isinstance(found, str):
+            self.pane.show_odds(None, found)
+        else:
+            self.pane.show_odds(found)
+
+
+def _key(entry: Act | None) -> str:
+    """None stands for the dice that are being asked for."""
+    return repr(entry)
+
+
+def _find(state: State, entries: list[Act | None], report: Report) -> dict[str, _Found]:
+    found: dict[str, _Found] = {}
+    for done, entry in enumerate(entries):
+        report(done, len(entries))
+        try:
+            odds = odds_of(state, entry) if entry else odds_to_come(state, whole_round=False)
+        except Refused as refusal:
+            found[_key(entry)] = str(refusal)
+        else:
+            found[_key(entry)] = odds
+    return found

@@ -1,0 +1,98 @@
+"""A matchup's results as charts: of one run, or of a run for each value of a range."""
+
+from fractions import Fraction
+
+from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from refdesk.fight.autopilot import wording
+from refdesk.fight.autopilot.matchup import Side, Tally
+from refdesk.fight.autopilot.sweep import Dial
+from refdesk.fight.odds.wording import percent
+from refdesk.formula.values import Value
+from refdesk.rules.model import Ruleset
+from refdesk_ui import theme
+from refdesk_ui.odds.charts import Columns, Share, ShareRows, histogram
+from refdesk_ui.odds.curve import Curve
+from refdesk_ui.widgets.controls import as_list
+from refdesk_ui.widgets.layout import Panel, column, row
+from refdesk_ui.widgets.text import Elided, label
+
+
+class TallyView(QWidget):
+    def __init__(self, rules: Ruleset, tally: Tally, heading: str) -> None:
+        super().__init__()
+        self.rates = ShareRows("Win rates", pixels=15, bar=10)
+        self.rates.plot([_rate(tally, side, side.name, at) for at, side in enumerate(tally.sides)])
+        wins = _panel("Win rates", heading, self.rates)
+        undecided = [f"Undecided: {wording.undecided(tally)}."] if tally.undecided else []
+        wins.body.addWidget(label(" ".join(undecided + wording.caveats(tally)), "muted", wrap=True))
+        self.lengths = Columns("Fight lengths")
+        self.lengths.plot(histogram(_without_gaps(tally)))
+        lengths = _panel("Fight lengths", wording.lengths(tally, rules), self.lengths)
+        self.left: list[Columns] = []
+        left = row(gap=theme.GAP)
+        for place, side in enumerate(tally.sides if rules.vital else ()):
+            title = f"{rules.vital.label if rules.vital else ''} left after a win"
+            self.left.append(Columns(f"{title}, {side.name}"))
+            self.left[-1].plot(histogram(side.left, place))
+            summary = wording.left(side, rules) or f"{side.name}: no wins."
+            left.addWidget(_panel(title, summary, self.left[-1]), 1)
+        layout = column(wins, lengths, left, gap=theme.GAP)
+        layout.setStretch(1, 1)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+
+
+class SweepView(QWidget):
+    def __init__(self, dial: Dial, values: list[Value], tallies: list[Tally], heading: str) -> None:
+        super().__init__()
+        labels = [dial.field.show(value) for value in values]
+        series = [
+            (
+                side.name,
+                [_rate(t, t.sides[at], text, at) for text, t in zip(labels, tallies, strict=True)],
+            )
+            for at, side in enumerate(tallies[0].sides)
+        ]
+        self.curve = Curve()
+        self.curve.plot(series, is_joined=dial.is_number)
+        chart = _panel("Win rates", f"{dial.title}. {heading}", self.curve)
+        chart.body.addWidget(label(" ".join(wording.caveats(*tallies)), "muted", wrap=True))
+        self.table = _table(dial, labels, tallies)
+        figures = Panel()
+        figures.body.addWidget(self.table)
+        layout = column(chart, figures, gap=theme.GAP)
+        layout.setStretch(0, 3)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+
+
+def _panel(title: str, summary: str, chart: QWidget) -> Panel:
+    panel = Panel(title)
+    panel.body.addWidget(Elided(summary))
+    panel.body.addWidget(chart, 1)
+    return panel
+
+
+def _rate(tally: Tally, side: Side, name: str, place: int) -> Share:
+    note = f"{side.wins:,} of {tally.fights:,} · 95% interval {wording.interval(tally, side)}"
+    return Share(name, tally.rate(side), note, tally.interval(side), place)
+
+
+def _without_gaps(tally: Tally) -> dict[int, int]:
+    rounds = range(min(tally.lengths, default=1), max(tally.lengths, default=0) + 1)
+    return {number: tally.lengths[number] for number in rounds}
+
+
+def _table(dial: Dial, labels: list[str], tallies: list[Tally]) -> QTableWidget:
+    headings = [dial.field.label, *(side.name for side in tallies[0].sides), "Undecided"]
+    table = QTableWidget(len(tallies), len(headings))
+    as_list(table, "Win rates for each value", row_height=26)
+    table.setHorizontalHeaderLabels(headings)
+    table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+    for place, (text, tally) in enumerate(zip(labels, tallies, strict=True)):
+        rates = (f"{percent(tally.rate(s))} ({wording.interval(tally, s)})" for s in tally.sides)
+        cells = [text, *rates, percent(Fraction(tally.undecided, tally.fights))]
+        for across, cell in enumerate(cells):
+            table.setItem(place, across, QTableWidgetItem(cell))
+    return table
