@@ -449,3 +449,134 @@ assumptions:
   - The target chooses to dodge or block before rolling.
   - A move and its attack share one round.
   - With three or more suits each pair has its own range, and a move names whom it is toward or away from.
+
+examples:
+  - title: LR to R is one slot, and LR to MR is two
+    fighters: [{name: Ada, speed: 141}, {name: Bo, speed: 140}]
+    script:
+      - {who: Ada, do: move, advance: -1, refused: true}
+      - {who: Ada, do: move, advance: 1, expect: {range: R}}
+      - {do: undo}
+      - {who: Ada, do: move, advance: 2, expect: {range: MR}}
+      - {who: Ada, do: pass}
+      - {who: Bo, do: move, advance: -2, refused: true}
+
+  - title: Equal speeds roll off until one is higher
+    fighters: [Ada, {name: Bo, defense_bonus: 9}]
+    script:
+      - {who: Ada, roll: [1, 2, 3]}
+      - {who: Bo, roll: [2, 2, 2]}
+      - {who: Bo, roll: [1, 1, 1]}
+      - {who: Ada, roll: [1, 1, 2]}
+      - {who: Bo, do: pass, refused: true}
+      - {who: Ada, do: pass}
+
+  - title: Power 110 punches for 1,100, and an attack of 15 is blocked by 8 but not by 7
+    range: CC
+    fighters: [{name: Ada, speed: 130, power: 110}, {name: Bo, shield: true}]
+    script:
+      - {who: Ada, do: punch}
+      - {who: Ada, roll: [5, 5, 5]}
+      - {who: Bo, do: block}
+      - {who: Bo, roll: [1, 2, 4], expect: {Bo.hp: 3900}}
+      - {do: undo}
+      - {who: Bo, roll: [2, 2, 4], expect: {Bo.hp: 4633}}
+
+  - title: Blocked, 1,000 does 334 and 999 does 333
+    fighters:
+      - {name: Ada, speed: 130, weapons: [{name: Rifle, damage: 1000}, {name: Carbine, damage: 999}]}
+      - {name: Bo, shield: true}
+    script:
+      - {who: Ada, do: attack}
+      - {who: Ada, roll: [1, 1, 1]}
+      - {who: Bo, do: block}
+      - {who: Bo, roll: [1, 1, 1], expect: {Bo.hp: 4666}}
+      - {who: Ada, do: drop, weapon: Carbine}
+      - {who: Ada, do: attack}
+      - {who: Ada, roll: [1, 1, 1]}
+      - {who: Bo, do: block}
+      - {who: Bo, roll: [1, 1, 1], expect: {Bo.hp: 4333}}
+      - {do: settle, winner: Bo, with: {Bo: {loot: [Rifle]}, Ada: {destroyed: true, repaired_on: 2026-03-05}}}
+      - expect: {Ada.weapons: [Carbine], Bo.weapons: [Rifle], Ada.destroyed: true, Ada.repaired_on: 2026-03-05}
+
+  - title: With four rounds a turn the countdown goes 3, 2, 2, 2, and then 1, 0
+    fighters:
+      - {name: Ada, speed: 130, rounds: 4, weapons: [{name: Beam, damage: 10, needs_charge: true}]}
+      - Bo
+    script:
+      - {who: Ada, do: attack, refused: true}
+      - {who: Ada, do: move, advance: 1, expect: {Ada.Beam.charge: 3}}
+      - {who: Ada, do: move, advance: -1, expect: {Ada.Beam.charge: 2}}
+      - {who: Ada, do: move, advance: 1, expect: {Ada.Beam.charge: 2}}
+      - {who: Ada, do: move, advance: -1, expect: {Ada.Beam.charge: 2}}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: move, advance: 1, expect: {Ada.Beam.charge: 1}}
+      - {who: Ada, do: move, advance: -1, expect: {Ada.Beam.charge: 0}}
+      - {who: Ada, do: attack, expect: {Ada.Beam.charge: 4}}
+
+  - title: Speed 120 kicks on the move at −1
+    range: MR
+    fighters: [Ada, {name: Bo, speed: 110}]
+    script:
+      - {who: Ada, do: kick, advance: 1}
+      - {who: Ada, roll: [4, 4, 4]}
+      - {who: Bo, do: dodge}
+      - {who: Bo, roll: [4, 4, 3], expect: {Bo.hp: 5000}}
+      - {do: undo}
+      - {who: Bo, roll: [4, 3, 3], expect: {Bo.hp: 4000}}
+
+  - title: By default a carried blade rules out fists, and a swap takes two rounds
+    range: CC
+    fighters: [{name: Ada, speed: 130, rounds: 3, weapons: [Rifle, {name: Blade, range: CC}]}, Bo]
+    script:
+      - {who: Ada, do: punch, refused: true}
+      - {who: Ada, do: swap, weapon: Blade, expect: {Ada.rounds_left: 1, Ada.in_hand: Blade}}
+      - {who: Ada, do: swap, weapon: Rifle, refused: true}
+
+  - title: The other rulings on fists, swapping, charge and moving
+    range: MR
+    rulings: {fists: no_weapon_in_hand, swap_cost: whole_turn, starts_charged: true, moving_penalty: half}
+    fighters:
+      - {name: Ada, rounds: 3, weapons: [{name: Beam, needs_charge: true}, {name: Blade, range: CC}]}
+      - {name: Bo, speed: 110}
+    script:
+      - expect: {Ada.Beam.charge: 0}
+      - {who: Ada, do: punch, advance: 1}
+      - {who: Ada, roll: [5, 5, 5]}
+      - {who: Bo, do: dodge}
+      - {who: Bo, roll: [2, 2, 4], expect: {Bo.hp: 5000}}
+      - {do: undo}
+      - {who: Bo, roll: [1, 2, 4], expect: {Bo.hp: 3800}}
+      - {who: Ada, do: swap, weapon: Blade, refused: true}
+
+  - title: A retreat stands unless an attack lands, and attacks on it get +2
+    fighters:
+      - {name: Ada, speed: 130, weapons: [Rifle]}
+      - {name: Bo, rounds: 1, weapons: [{name: Rifle, damage: 100}]}
+    script:
+      - {who: Ada, do: drop}
+      - {who: Ada, do: retreat}
+      - {who: Bo, do: attack}
+      - {who: Bo, roll: [3, 3, 3]}
+      - {who: Ada, do: dodge}
+      - {who: Ada, roll: [4, 3, 3], expect: {Ada.hp: 4900, over: false}}
+      - {do: undo}
+      - {who: Ada, roll: [4, 4, 3], expect: {over: true, Bo.won: false}}
+      - {do: settle, expect: {Ada.weapons: [], Bo.weapons: [Rifle]}}
+
+  - title: A league's tables give HP, rounds and dice in place of the sheet's
+    rulings:
+      die_sides: 8
+      hp_table: "100: 4000; 130: 6000"
+      rounds_table: "100: 3"
+      attack_dice_table: "100: 2"
+      attack_bonus_table: "100: 4"
+      defense_dice_table: "100: 1"
+      defense_bonus_table: "100: 10"
+    fighters: [{name: Ada, speed: 130, armor: 130, weapons: [{name: Rifle, damage: 100}]}, Bo]
+    script:
+      - expect: {Ada.hp: 6000, Bo.hp: 4000, Ada.rounds_left: 3}
+      - {who: Ada, do: attack}
+      - {who: Ada, roll: [8, 6]}
+      - {who: Bo, do: dodge}
+      - {who: Bo, roll: [7], expect: {Bo.hp: 3900}}

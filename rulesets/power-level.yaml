@@ -406,3 +406,173 @@ assumptions:
   - The starting stats.
   - What a stat point buys, which is taken from the ratios in the sheet's check.
   - The order of phases, the defends and the rewards in a fight of three or more.
+
+examples:
+  - title: Speed 10 allows endurance 20, and power level 250 allows intelligence 100
+    fighters:
+      - {name: Ada, speed: 10, max_endurance: 20}
+      - {name: Bo, speed: 10, max_endurance: 21}
+      - {name: Cy, power_level: 250, intelligence: 100, speed: 50, max_endurance: 50, max_hp: 2500}
+      - {name: Di, power_level: 250, intelligence: 101, speed: 50, max_endurance: 50, max_hp: 2500}
+    script:
+      - expect: {Ada.sheet_ok: true, Bo.sheet_ok: false, Cy.sheet_ok: true, Di.sheet_ok: false}
+
+  - title: With a lowest area of 10, power level 100 is valid and 101 is not
+    fighters: [{name: Ada, power_level: 100}, {name: Bo, power_level: 101}]
+    script:
+      - expect: {Ada.sheet_ok: true, Bo.sheet_ok: false}
+
+  - title: Attacks and defends by speed
+    fighters: [{name: Ada, speed: 105}, {name: Bo, speed: 275}]
+    script:
+      - expect: {Ada.attacks_a_phase: 2, Bo.defends_a_phase: 3}
+      - {who: Ada, do: set, values: {speed: 99}, expect: {Ada.attacks_a_phase: 1}}
+      - {who: Ada, do: set, values: {speed: 100}, expect: {Ada.attacks_a_phase: 2}}
+      - {who: Ada, do: set, values: {speed: 199}, expect: {Ada.attacks_a_phase: 2}}
+      - {who: Ada, do: set, values: {speed: 200}, expect: {Ada.attacks_a_phase: 3}}
+      - {who: Ada, do: set, values: {speed: 300}, expect: {Ada.attacks_a_phase: 3}}
+      - {who: Ada, do: set, values: {speed: 124}, expect: {Ada.defends_a_phase: 1}}
+      - {who: Ada, do: set, values: {speed: 125}, expect: {Ada.defends_a_phase: 2}}
+      - {who: Ada, do: set, values: {speed: 249}, expect: {Ada.defends_a_phase: 2}}
+      - {who: Ada, do: set, values: {speed: 250}, expect: {Ada.defends_a_phase: 3}}
+
+  - title: A force of 125 does 88 with 30% blocked, and that share is remembered
+    fighters:
+      - {name: Ada, moves: [{name: Ray, strength: 5}]}
+      - {name: Bo, defends: [Ward]}
+    script:
+      - {who: Ada, do: attack, move: Ray}
+      - {who: Bo, do: take, expect: {Bo.hp: 375}}
+      - {do: undo}
+      - {who: Bo, do: defend, move: Ward, refused: true}
+      - {who: Bo, do: defend, move: Ward, blocked: 30%, expect: {Bo.hp: 412, Bo.endurance: 9}}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: attack, move: Ray}
+      - {who: Bo, do: defend, move: Ward, expect: {Bo.hp: 324}}
+
+  - title: Damage is rounded once, and exactly
+    about: Rounding the force first would make the 66 a 67, and floats would make the 55 a 56.
+    fighters:
+      - {name: Ada, power_level: 55, moves: [{name: Ray, strength: 3}], defends: [Ward]}
+      - {name: Bo, moves: [{name: Ray, strength: 4}], defends: [Ward]}
+    script:
+      - {who: Ada, do: attack}
+      - {who: Bo, do: defend, blocked: 20%, expect: {Bo.hp: 434}}
+      - {who: Bo, do: attack}
+      - {who: Ada, do: defend, blocked: 45%, expect: {Ada.hp: 445}}
+
+  - title: The weaker of an attack and its counter takes the difference
+    fighters:
+      - {name: Ada, moves: [{name: Ray, strength: 5}]}
+      - {name: Bo, speed: 20, moves: [{name: Small, strength: 4}, {name: Large, strength: 6}]}
+    script:
+      - {who: Bo, do: hand_lead, target: Ada}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: counter, move: Small, expect: {Ada.hp: 500, Bo.hp: 475}}
+      - {do: undo}
+      - {who: Bo, do: counter, move: Large, expect: {Ada.hp: 475, Bo.hp: 500}}
+      - {who: Bo, do: hand_lead, target: Ada, refused: true}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: pass, expect: {round: 2}}
+
+  - title: A dodge is read by half the speed lead in intelligence
+    fighters:
+      - {name: Ada, intelligence: 15, moves: [{name: Ray, strength: 5}]}
+      - {name: Bo, speed: 20}
+    script:
+      - {who: Bo, do: pass}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 375}}
+      - {do: undo}
+      - {who: Bo, do: set, values: {speed: 15, intelligence: 13}}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 500, Bo.endurance: 10}}
+      - {do: undo}
+      - {who: Bo, do: set, values: {intelligence: 12}}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 375}}
+
+  - title: An illegal dodge that is not taken back lands in full
+    fighters: [{name: Ada, moves: [{name: Ray, strength: 5}]}, Bo]
+    script:
+      - {who: Ada, do: attack}
+      - {who: Bo, do: dodge, refused: true}
+      - {who: Bo, do: illegal_dodge, expect: {Bo.hp: 375}}
+
+  - title: An item raises a strength
+    fighters:
+      - {name: Ada, moves: [{name: Ray, strength: 5}], items: [{name: Crystal, energy_strength: 10%}]}
+      - Bo
+    script:
+      - {who: Ada, do: attack}
+      - {who: Bo, do: take, expect: {Bo.hp: 350}}
+
+  - title: With 503 HP a fighter may give up at 100, and gets no bean
+    fighters: [Ada, {name: Bo, max_hp: 503, hp: 101}]
+    script:
+      - {who: Bo, do: surrender, refused: true}
+      - {who: Bo, do: set, values: {hp: 100}}
+      - {who: Bo, do: surrender, expect: {over: true}}
+      - {do: settle, with: {Bo: {killed: true}}, refused: true}
+      - {do: settle, expect: {Ada.credits: 150, Ada.stat_points: 2, Bo.stat_points: 1, Bo.hp: 100}}
+
+  - title: A gang shares the reward, and the defeated eat a bean
+    fighters:
+      - {name: Ada, side: red, team: Red, moves: [{name: Ray, strength: 20}]}
+      - {name: Bo, side: red, team: Red, hp: 300}
+      - Cy
+    script:
+      - {who: Ada, do: attack, target: Bo, refused: true}
+      - {who: Ada, do: attack, target: Cy}
+      - {who: Cy, do: take, expect: {over: true}}
+      - do: settle
+        expect: {Ada.credits: 150, Bo.credits: 150, Bo.hp: 300, Cy.stat_points: 1, Cy.hp: 500}
+
+  - title: In a tournament's free-for-all, each fighter put out pays whoever did it
+    kind: tournament
+    fighters:
+      - {name: Ada, moves: [{name: Ray, strength: 20}]}
+      - {name: Bo, moves: [{name: Ray, strength: 20}]}
+      - Cy
+    script:
+      - {who: Ada, do: attack, target: Cy}
+      - {who: Cy, do: take}
+      - {who: Bo, do: attack}
+      - {who: Ada, do: take, expect: {over: true}}
+      - do: settle
+        with: {Cy: {killed: true}}
+        expect: {Ada.credits: 600, Ada.stat_points: 3, Bo.credits: 200, Cy.stat_points: 0, Cy.dead: true}
+
+  - title: A mock fight awards nothing and leaves no wounds
+    kind: mock
+    fighters: [{name: Ada, moves: [{name: Ray, strength: 20}]}, {name: Bo, hp: 400}]
+    script:
+      - {who: Ada, do: attack}
+      - {who: Bo, do: take}
+      - {do: settle, expect: {Ada.credits: 0, Ada.endurance: 10, Bo.stat_points: 0, Bo.hp: 400}}
+
+  - title: By default counters use no defend, a move's intelligence counts, and a kill is paid alone
+    fighters:
+      - {name: Ada, speed: 100, moves: [{name: Ray, strength: 5, intelligence: 5}]}
+      - {name: Bo, speed: 110, hp: 125, moves: [{name: Ray, strength: 5}]}
+    script:
+      - {who: Bo, do: pass}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: counter, expect: {Bo.defends_left: 1}}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 0}}
+      - {do: settle, with: {Bo: {killed: true}}, expect: {Ada.credits: 500, Ada.stat_points: 2}}
+
+  - title: The same fight under the other rulings
+    rulings: {counter_limit: defends, intelligence_modifier: ignored, kill_reward: added, tournament_limit: counted}
+    fighters:
+      - {name: Ada, speed: 100, moves: [{name: Ray, strength: 5, intelligence: 5}]}
+      - {name: Bo, speed: 110, hp: 125, moves: [{name: Ray, strength: 5}]}
+    script:
+      - {who: Bo, do: pass}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: counter, expect: {Bo.defends_left: 0}}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: counter, refused: true}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 125}}
+      - {do: undo}
+      - {who: Bo, do: take}
+      - {do: settle, with: {Bo: {killed: true}}, expect: {Ada.credits: 650, Ada.stat_points: 4}}

@@ -388,3 +388,138 @@ assumptions:
   - A week starts on Monday.
   - An item's cut in damage lasts through its user's next phase, and a charge adds to their next kidou.
   - A gap in stats is very wide when one total is more than three times the other.
+
+examples:
+  - title: A 60/40 punch of 20, taken with defence 40, does 16
+    about: The rules print 12, leaving 68. They also call this punch's force 12, and call it a 40% punch.
+    fighters: [Ada, {name: Bo, vitality: 40}]
+    script:
+      - {who: Ada, do: strike, strength_share: 60%, speed_share: 40%}
+      - {who: Ada, do: pass, expect: {Bo.hp: 80}}
+      - {who: Bo, do: take, expect: {Bo.hp: 64}, printed: {Bo.hp: 68}}
+      - {do: undo}
+      - {who: Bo, do: block, expect: {Bo.hp: 80, Bo.actions_left: 2}}
+
+  - title: A 40/60 quick punch is 8 a hit, and a kidou of 150% and 100% is 40
+    about: The rules also call this kidou 130%.
+    fighters:
+      - {name: Ada, vitality: 10, kidou: [{name: Bolt, stamina: 150%, vitality: 100%, cost: 600}]}
+      - {name: Bo, strength: 0, stamina: 0, vitality: 50}
+    script:
+      - {who: Ada, do: quick_strike, strength_share: 40%, speed_share: 60%}
+      - {who: Ada, do: kidou, expect: {Ada.spirit: 400}}
+      - {who: Ada, do: kidou, expect: {Ada.spirit: 400}}
+      - {who: Bo, do: take, expect: {Bo.hp: 84}}
+      - {who: Bo, do: take, expect: {Bo.hp: 44}}
+      - {who: Bo, do: take, refused: true}
+
+  - title: Strength 30 and speed 10 at 60/40 make 22, and a force of 20 on defence 45 does 16
+    fighters:
+      - {name: Ada, strength: 30, speed: 10, stamina: 15}
+      - {name: Bo, strength: 0, stamina: 0}
+    script:
+      - {who: Bo, do: set, values: {strength: 20}}
+      - {who: Bo, do: strike, strength_share: 100%, speed_share: 0%}
+      - {who: Bo, do: pass}
+      - {who: Bo, do: set, values: {strength: 0}}
+      - {who: Ada, do: take, expect: {Ada.hp: 24}}
+      - {who: Ada, do: strike, strength_share: 60%, speed_share: 40%}
+      - {who: Ada, do: pass}
+      - {who: Bo, do: take, expect: {Bo.hp: 18}}
+
+  - title: The defence comes off each of a quick strike's hits, for 7 and 7
+    fighters: [{name: Ada, strength: 30, speed: 25}, Bo]
+    script:
+      - {who: Ada, do: quick_strike, strength_share: 50%, speed_share: 50%, refused: true}
+      - {who: Ada, do: quick_strike, strength_share: 40%, speed_share: 60%}
+      - {who: Ada, do: power_strike, strength_share: 100%, speed_share: 50%, refused: true}
+      - {who: Ada, do: pass}
+      - {who: Bo, do: take, expect: {Bo.hp: 26}}
+      - {who: Bo, do: power_strike, strength_share: 100%, speed_share: 50%, expect: {Bo.spirit: 950}}
+      - {who: Ada, do: take, expect: {Ada.hp: 15}}
+
+  - title: Speed 40 dodges speed 20, unless the referee vetoes it; 39 does not
+    fighters: [Ada, {name: Bo, speed: 40}]
+    script:
+      - {who: Bo, do: pass}
+      - {who: Ada, do: strike, strength_share: 100%}
+      - {who: Ada, do: strike, strength_share: 100%}
+      - {who: Ada, do: strike, strength_share: 100%}
+      - {who: Bo, do: dodge, expect: {Bo.hp: 40}}
+      - {who: Bo, do: veto_dodge}
+      - {who: Bo, do: dodge, refused: true}
+      - {who: Bo, do: take, expect: {Bo.hp: 24}}
+      - {who: Bo, do: set, values: {speed: 39}}
+      - {who: Bo, do: dodge, refused: true}
+
+  - title: Two 40% specials from 1,000 are 400 and 320, leaving 640
+    fighters:
+      - {name: Ada, specials: [{name: Arc, percent: 40%}]}
+      - {name: Bo, strength: 0, stamina: 0, vitality: 500}
+    script:
+      - {who: Ada, do: special, expect: {Ada.spirit: 800}}
+      - {who: Bo, do: take, expect: {Bo.hp: 600}}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: special, expect: {Ada.spirit: 640}}
+      - {who: Bo, do: block, expect: {Bo.hp: 280, Bo.actions_left: 2}}
+
+  - title: By the other rulings each is 400 and costs 80, and blocking is free
+    rulings: {special_cost: of_damage, special_base: maximum, block_cost: free}
+    fighters:
+      - {name: Ada, spirit: 200, specials: [{name: Arc, percent: 40%}]}
+      - {name: Bo, strength: 0, stamina: 0, vitality: 500}
+    script:
+      - {who: Ada, do: special, expect: {Ada.spirit: 120}}
+      - {who: Bo, do: take, expect: {Bo.hp: 600}}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: special, expect: {Ada.spirit: 40}}
+      - {who: Bo, do: block, expect: {Bo.hp: 200, Bo.actions_left: 3}}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: special, refused: true}
+
+  - title: A 55% special from 400 is exactly 220, and dying earns its own award
+    fighters:
+      - {name: Ada, spirit_power: 400, specials: [{name: Arc, percent: 55%}]}
+      - {name: Bo, strength: 0, stamina: 0, vitality: 111}
+    script:
+      - {who: Ada, do: special}
+      - {who: Bo, do: take, expect: {Bo.hp: 2}}
+      - {who: Bo, do: set, values: {hp: 0}, expect: {over: true}}
+      - do: settle
+        expect: {Ada.speed: 40, Ada.spirit_power: 450, Bo.speed: 45, Bo.spirit_power: 1000, Bo.blade_points: 5}
+
+  - title: By the other ruling, the dead get the loser's award too
+    kind: npc
+    rulings: {death_award: added}
+    fighters: [Ada, {name: Bo, hp: 0}]
+    script:
+      - {do: settle, expect: {Bo.speed: 55, Bo.spirit_power: 1030, Bo.blade_points: 5}}
+
+  - title: A draw between spirit powers of 1,000 and 2,000 gives 60 and 30
+    fighters: [Ada, {name: Bo, spirit_power: 2000}]
+    script:
+      - {do: settle, draw: true, expect: {Ada.spirit_power: 1060, Bo.spirit_power: 2030, Ada.speed: 35}}
+
+  - title: An item cuts the next phase's damage, and a charge adds to the next kidou
+    fighters:
+      - {name: Ada, kidou: [{name: Bolt, stamina: 100%, vitality: 0%}]}
+      - {name: Bo, speed: 21}
+    script:
+      - {who: Bo, do: use_item, item: Charm, cut: 6}
+      - {who: Bo, do: pass}
+      - {who: Ada, do: charge, extra_force: 10}
+      - {who: Ada, do: kidou}
+      - {who: Ada, do: kidou}
+      - {who: Bo, do: take, expect: {Bo.hp: 20}}
+      - {who: Bo, do: take, expect: {Bo.hp: 10}}
+      - {who: Bo, do: pass, expect: {Bo.damage_cut: 0}}
+
+  - title: A spar has two actions a phase, nobody dies of it, and it pays once posted
+    kind: spar
+    fighters: [Ada, {name: Bo, hp: 1}]
+    script:
+      - {who: Ada, do: strike, strength_share: 100%}
+      - {who: Ada, do: strike, strength_share: 100%}
+      - {who: Bo, do: take, expect: {over: true}}
+      - {do: settle, with: {Ada: {posted: false}}, refused: true}
+      - {do: settle, expect: {Ada.speed: 25, Bo.speed: 23, Ada.blade_points: 3, Bo.blade_points: 3}}

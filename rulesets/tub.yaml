@@ -554,3 +554,346 @@ assumptions:
   - With three or more fighters each pair has its own range, and a move names whom it is toward or away from.
   - A skill or an item needs no roll, and reaches any range.
   - Swapping persona takes the round's action, and leaves maximum HP and MP as they were.
+
+examples:
+  - title: HP comes from armor and defense
+    fighters:
+      - {name: Ada, defense: 10}
+      - {name: Bo, defense: 55}
+      - {name: Cy, defense: 60, armor: heavy}
+    script:
+      - expect: {Ada.max_hp: 30, Bo.max_hp: 120, Cy.max_hp: 195}
+
+  - title: At level 20, +12 +8 −4 −6 is a valid weapon buff
+    fighters:
+      - {name: Ada, level: 20, strength_buff: 12, speed_buff: 8, defense_buff: -4, magic_buff: -6}
+      - {name: Bo, level: 20, strength_buff: 13, speed_buff: 8, defense_buff: -5, magic_buff: -6}
+      - {name: Cy, level: 20, strength_buff: 12, speed_buff: 8, defense_buff: -10, defense: 6}
+    script:
+      - expect: {Ada.sheet_ok: true, Bo.sheet_ok: false, Cy.sheet_ok: false}
+
+  - title: Speed 22 against 40 hits on 32, and strength 12 against defense 6 does 6
+    about: The rules' prose subtracts the speeds the other way round. Their examples don't.
+    fighters: [{name: Ada, strength: 12, speed: 22}, {name: Bo, defense: 6, speed: 40}]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [32], expect: {Bo.hp: 16}}
+      - {do: undo}
+      - {who: Ada, roll: [33], expect: {Bo.hp: 22}}
+
+  - title: Speed 127 against 37 is a sure hit, critical on 40, which doubles even the least damage
+    fighters: [{name: Ada, strength: 5, speed: 127}, {name: Bo, defense: 9, speed: 37}]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [40], expect: {Bo.hp: 26}}
+      - {do: undo}
+      - {who: Ada, roll: [41], expect: {Bo.hp: 27}}
+
+  - title: Fire on earth doubles 70 to 140, a 35 MP spell does 35, and mana burn follows
+    fighters:
+      - {name: Ada, speed: 25, magic: 35, element: fire, abilities: [Flame]}
+      - {name: Bo, speed: 5, magic: 0, defense: 55, element: earth}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: far}
+      - {who: Ada, do: cast, mp: 35}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [40], expect: {Bo.hp: 50}}
+      - {do: undo}
+      - {who: Ada, roll: [41], expect: {Bo.hp: 85}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 0}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 12}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 21}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 30}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 35}}
+
+  - title: Leaving 1 MP avoids mana burn
+    fighters: [{name: Ada, magic: 35, abilities: [Flame]}, Bo]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: far}
+      - {who: Ada, do: cast, mp: 34}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [100]}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 10}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 19}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 28}}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10], expect: {Ada.mp: 35}}
+
+  - title: A 20 MP light spell on a dark target with magic 8 does 24
+    fighters:
+      - {name: Ada, magic: 20, abilities: [{name: Dawn, element: light}]}
+      - {name: Bo, magic: 8, element: dark}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: far}
+      - {who: Ada, do: cast, mp: 20}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [50], expect: {Bo.hp: 6}}
+
+  - title: A boost of 5 and 10 costs 15 MP, and runs out
+    fighters: [{name: Ada, magic: 15, abilities: [Haste]}, Bo]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: boost, speed: 5, defense: 10, rounds: 1}
+      - {who: Bo, do: wait, expect: {Ada.mp: 0, Ada.total_speed: 15, Ada.total_defense: 20, Ada.max_hp: 30}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait, expect: {Ada.total_speed: 10}}
+
+  - title: A gun with magic 34 against 10 does 24, at any range, while its ammunition lasts
+    fighters: [{name: Ada, magic: 34, weapons: [{name: Gun, kind: ranged, ammo: 1}]}, Bo]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: far}
+      - {who: Ada, do: attack, weapon: Gun}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [50], expect: {Bo.hp: 6, Ada.mp: 34}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: attack, weapon: Gun, refused: true}
+
+  - title: Stepping out of range saves the initiative's winner, and not its loser
+    fighters: [Ada, {name: Bo, speed: 60}]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: move, direction: away}
+      - {who: Bo, do: attack, expect: {Ada.hp: 30, range: reach}}
+      - {do: set, values: {range: close}}
+      - {who: Ada, roll: [10]}
+      - {who: Bo, roll: [90]}
+      - {who: Ada, do: move, direction: away}
+      - {who: Bo, do: attack, expect: {Ada.hp: 29, range: reach}}
+
+  - title: A double attack strikes twice, and costs the next round's action
+    fighters: [{name: Ada, strength: 15, speed: 60, weapons: [Knife, Knife]}, Bo]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: double_attack}
+      - {who: Bo, do: wait, expect: {Bo.hp: 20}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: wait, refused: true}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: wait}
+
+  - title: A walled fighter can't move until the enemy is close
+    fighters: [Ada, Bo]
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: reach}
+      - {who: Bo, do: walled}
+      - {who: Bo, do: move, direction: away, refused: true}
+      - {who: Bo, do: wait}
+      - {who: Ada, do: move, direction: closer}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: move, direction: away, expect: {range: reach, Bo.walled: false}}
+
+  - title: Skills and items run out
+    fighters:
+      - {name: Ada, abilities: [{name: Trance, kind: skill, strength: 6, duration: 1}]}
+      - {name: Bo, hp: 10, abilities: [{name: Tonic, kind: item, healing: 12}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: use}
+      - {who: Bo, do: use, expect: {Ada.total_strength: 16, Bo.hp: 22}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: use, refused: true}
+      - {who: Bo, do: use, refused: true}
+      - {who: Ada, do: wait}
+      - {who: Bo, do: wait, expect: {Ada.total_strength: 10}}
+
+  - title: Specials give a hand, a longer reach, a longer move and another persona
+    fighters:
+      - name: Ada
+        weapons: [Knife, Knife, Knife]
+        specials: [{name: Tail, extra_hands: 1, extra_reach: 1}, {name: Night, persona_speed: 60}]
+      - {name: Bo, specials: [{name: Stride, extra_move: 1}]}
+    script:
+      - expect: {Ada.sheet_ok: true}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: far}
+      - {who: Ada, do: move, direction: closer, ranges: 2, refused: true}
+      - {who: Ada, do: swap_persona}
+      - {who: Bo, do: move, direction: closer, ranges: 2, expect: {range: close, Ada.total_speed: 60}}
+      - {do: set, values: {range: reach}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: attack, weapon: Knife}
+      - {who: Bo, do: wait, expect: {Bo.hp: 29}}
+
+  - title: Among three, tied fighters roll again and each pair has its own range
+    fighters: [Ada, Bo, Cy]
+    script:
+      - {who: Ada, roll: [50]}
+      - {who: Bo, roll: [50]}
+      - {who: Cy, roll: [20]}
+      - {who: Cy, roll: [99], refused: true}
+      - {who: Ada, roll: [1]}
+      - {who: Bo, roll: [2]}
+      - {who: Bo, do: choose_range, range: reach}
+      - {who: Ada, do: move, direction: closer, refused: true}
+      - {who: Ada, do: move, direction: closer, target: Cy}
+      - {who: Bo, do: wait}
+      - {who: Cy, do: wait, expect: {Ada.range.Cy: close, Ada.range.Bo: reach}}
+
+  - title: 900 EXP and 700 more make level 11 with 600
+    fighters: [{name: Ada, exp: 900}, {name: Bo, level: 100, exp: 900}]
+    script:
+      - {do: settle, winner: Ada, with: {Ada: {exp: 701}}, refused: true}
+      - {do: settle, winner: Ada, with: {Ada: {exp: 100}, Bo: {exp: 200}}, refused: true}
+      - do: settle
+        winner: Ada
+        with: {Ada: {exp: 700}, Bo: {exp: 300}}
+        expect: {Ada.level: 11, Ada.exp: 600, Bo.level: 100, Bo.exp: 1200}
+
+  - title: Speed +20 with an advantage on heavy armor is a chance of 160
+    fighters:
+      - {name: Ada, speed: 30, weapons: [{name: Sword, kind: slash}]}
+      - {name: Bo, armor: heavy, weapons: [{name: Club, kind: blunt}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack, weapon: Sword}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [60], expect: {Bo.hp: 43}}
+      - {do: undo}
+      - {who: Ada, roll: [61], expect: {Bo.hp: 44}}
+
+  - title: With heavy armor added after doubling, it is 150
+    rulings: {heavy_armor: after_doubling}
+    fighters:
+      - {name: Ada, speed: 30, weapons: [{name: Sword, kind: slash}]}
+      - {name: Bo, armor: heavy, weapons: [{name: Club, kind: blunt}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack, weapon: Sword}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [50], expect: {Bo.hp: 43}}
+      - {do: undo}
+      - {who: Ada, roll: [51], expect: {Bo.hp: 44}}
+
+  - title: With the triangle reversed, slash does not beat blunt, and it is 80
+    rulings: {weapon_triangle: example}
+    fighters:
+      - {name: Ada, speed: 30, weapons: [{name: Sword, kind: slash}]}
+      - {name: Bo, armor: heavy, weapons: [{name: Club, kind: blunt}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack, weapon: Sword}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [80], expect: {Bo.hp: 44}}
+      - {do: undo}
+      - {who: Ada, roll: [81], expect: {Bo.hp: 45}}
+
+  - title: With equal stats ruled to do nothing, even a critical does nothing
+    rulings: {equal_stats: zero}
+    fighters:
+      - {name: Ada, speed: 30, weapons: [{name: Sword, kind: slash}]}
+      - {name: Bo, armor: heavy, weapons: [{name: Club, kind: blunt}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: attack, weapon: Sword}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [60], expect: {Bo.hp: 45}}
+      - {do: undo}
+      - {who: Ada, roll: [61], expect: {Bo.hp: 45}}
+
+  - title: By default boosts stack, and a felled fighter loses their action
+    fighters:
+      - {name: Ada, strength: 60, speed: 60, hp: 1, abilities: [Haste]}
+      - {name: Bo, abilities: [{name: Dart, kind: item, damage: 5}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: boost, spell: Haste, speed: 3}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: boost, spell: Haste, speed: 2}
+      - {who: Bo, do: wait, expect: {Ada.total_speed: 65}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: use, ability: Dart}
+      - {who: Ada, roll: [100], expect: {Ada.hp: 1, Bo.hp: 0, Ada.won: true, Bo.won: false, over: true}}
+
+  - title: By the other rulings a boost replaces the last, and a double knockout is a draw
+    rulings: {boosts: replace, felled_fighter: acts}
+    fighters:
+      - {name: Ada, strength: 60, speed: 60, hp: 1, abilities: [Haste]}
+      - {name: Bo, abilities: [{name: Dart, kind: item, damage: 5}]}
+    script:
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: choose_range, range: close}
+      - {who: Ada, do: boost, spell: Haste, speed: 3}
+      - {who: Bo, do: wait}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: boost, spell: Haste, speed: 2}
+      - {who: Bo, do: wait, expect: {Ada.total_speed: 62}}
+      - {who: Ada, roll: [90]}
+      - {who: Bo, roll: [10]}
+      - {who: Ada, do: attack}
+      - {who: Bo, do: use, ability: Dart}
+      - {who: Ada, roll: [100], expect: {Ada.hp: 0, Bo.hp: 0, Ada.won: false, Bo.won: false, over: true}}

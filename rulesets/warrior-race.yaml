@@ -193,3 +193,81 @@ assumptions:
   - In a draw everyone uses the loss score.
   - In a team fight the least gain is 1 point, and the opponents' highest values are used.
   - A spar gives no danger bonus unless the referee enters one.
+
+examples:
+  - title: A sixth of 500 is 83, and an eighth is 62
+    fighters: [Ada, Bo]
+    script:
+      - {do: settle, refused: true}
+      - {do: settle, winner: Ada, expect: {Ada.power_level: 583, Bo.power_level: 562}}
+      - {do: undo}
+      - {do: settle, draw: true, expect: {Ada.power_level: 562, Bo.power_level: 562}}
+
+  - title: Warriors of 1,000 and 600 gain 150 and 166, and then the danger bonus
+    fighters: [{name: Ada, warrior: true, power_level: 1000}, {name: Bo, warrior: true, power_level: 600}]
+    script:
+      - do: settle
+        winner: Ada
+        with: {Ada: {danger: none}, Bo: {danger: none}}
+        expect: {Ada.power_level: 1150, Bo.power_level: 766}
+      - {do: undo}
+      - {do: settle, winner: Ada, expect: {Ada.power_level: 1202, Ada.characteristic_points: 3}}
+
+  - title: An eighth of 7 is nothing, and only a warrior has a danger bonus
+    fighters: [Ada, {name: Bo, power_level: 7}]
+    script:
+      - {do: settle, winner: Bo, with: {Ada: {danger: hurt}}, refused: true}
+      - {do: settle, winner: Bo, expect: {Ada.power_level: 500}}
+
+  - title: At a quarter, a gap of −20, 0 or 7 gives 1 point, and a gap of 8 gives 2
+    fighters: [{name: Ada, warrior: true}, {name: Bo, characteristic: 30, skill: 10}]
+    script:
+      - {do: settle, winner: Ada, with: {Ada: {danger: none}}}
+      - expect: {Ada.characteristic_points: 1, Ada.skill_points: 1}
+      - {do: undo}
+      - {do: settle, winner: Ada, with: {Ada: {danger: none, characteristic: 37, skill: 18}}}
+      - expect: {Ada.characteristic_points: 1, Ada.skill_points: 2, Ada.skill: 10}
+
+  - title: From 49,000 to 120,000 earns two moves, and a peak alone earns none
+    fighters: [{name: Ada, power_level: 49000}, Bo]
+    script:
+      - {do: settle, winner: Ada, with: {Bo: {peak: 426000}}}
+      - expect: {Ada.power_level: 120000, Ada.custom_moves: 2, Ada.moves: [New move, New move (2)], Bo.custom_moves: 0}
+
+  - title: A spar has smaller scores and no danger bonus
+    kind: spar
+    fighters: [{name: Ada, warrior: true}, Bo]
+    script:
+      - {do: settle, winner: Ada, expect: {Ada.power_level: 562, Bo.power_level: 550}}
+
+  - title: An encounter gives only the danger bonus
+    kind: encounter
+    fighters: [{name: Ada, warrior: true, power_level: 1200}]
+    script:
+      - {do: settle, with: {Ada: {danger: revived}}}
+      - expect: {Ada.power_level: 1300, Ada.characteristic_points: 6, Ada.skill_points: 3}
+
+  - title: Two against one, as a team fight and then as duels
+    fighters:
+      - {name: Ada, side: pair, power_level: 800}
+      - {name: Bo, side: pair, power_level: 1600}
+      - {name: Cy, power_level: 4800, characteristic: 60, skill: 24}
+    script:
+      - {do: settle, winner: Ada, with: {Bo: {sat_out: true}}}
+      - expect: {Ada.power_level: 1200, Bo.power_level: 1900, Cy.power_level: 5100}
+      - expect: {Ada.characteristic_points: 5, Bo.characteristic_points: 5, Ada.skill_points: 4}
+      - {do: undo}
+      - {do: settle, winner: Ada, with: {Ada: {beat: [Cy]}, Cy: {beat: [Bo]}}}
+      - expect: {Ada.power_level: 1600, Bo.power_level: 2200, Cy.power_level: 5166}
+
+  - title: Taken literally, the team formula awards no power level
+    rulings: {team_base: literal}
+    fighters: [{name: Ada, side: pair}, {name: Bo, side: pair}, Cy]
+    script:
+      - {do: settle, winner: Ada, expect: {Ada.power_level: 500, Cy.power_level: 500}}
+
+  - title: The other rulings on the gap and the danger bonus
+    rulings: {stat_gap: theirs_minus_own, danger_base: before}
+    fighters: [{name: Ada, warrior: true, power_level: 1000}, {name: Bo, power_level: 600, characteristic: 30}]
+    script:
+      - {do: settle, winner: Ada, expect: {Ada.power_level: 1195, Ada.characteristic_points: 7}}
