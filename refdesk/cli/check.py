@@ -3,9 +3,10 @@
 import click
 
 from refdesk.cli.common import FAILED, UNREADABLE
-from refdesk.errors import InputError
-from refdesk.fight.examples import run_examples
+from refdesk.errors import FileFault, InputError
+from refdesk.fight.examples import run_examples, tally
 from refdesk.rules.library import load_ruleset, ruleset_files
+from refdesk.rules.load.faults import faults_in
 
 
 @click.command()
@@ -13,19 +14,19 @@ from refdesk.rules.library import load_ruleset, ruleset_files
 @click.pass_context
 def check(context: click.Context, rulesets: tuple[str, ...]) -> None:
     """Load rulesets, by id or path, and run their examples. With none, checks every game."""
-    status = 0
-    for name in rulesets or ruleset_files():
-        try:
-            rules = load_ruleset(name)
-            examples = run_examples(rules)
-        except InputError as error:
-            click.echo(error)
-            status = UNREADABLE
-            continue
-        for example in examples:
-            for fault in example.faults:
-                click.echo(fault)
-        failed = sum(bool(example.faults) for example in examples)
-        click.echo(f"{rules.id}: {len(examples) - failed} examples hold, {failed} do not")
-        status = max(status, FAILED if failed else 0)
-    context.exit(status)
+    context.exit(max(map(_check, rulesets or ruleset_files())))
+
+
+def _check(name: str) -> int:
+    try:
+        rules = load_ruleset(name)
+        examples = run_examples(rules)
+    except InputError as error:
+        for each in faults_in(error) if isinstance(error, FileFault) else [error]:
+            click.echo(each)
+        return UNREADABLE
+    faults = [fault for example in examples for fault in example.faults]
+    for fault in faults:
+        click.echo(fault)
+    click.echo(f"{rules.id}: {tally(examples)}")
+    return FAILED if faults else 0

@@ -1,5 +1,7 @@
 """Runs the examples inside a ruleset's file."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from refdesk.errors import FileFault, Refused
@@ -7,6 +9,8 @@ from refdesk.fight.fight import Fight
 from refdesk.fight.performance import Beat, perform
 from refdesk.fight.script import Script, read_script
 from refdesk.rules.model import Ruleset
+
+MOST_ENTRIES = 5_000
 
 
 class Example(Struct, frozen=True):
@@ -16,7 +20,26 @@ class Example(Struct, frozen=True):
 
 
 def run_examples(rules: Ruleset) -> list[Example]:
-    return [_run(read_script(node, rules)) for node in rules.examples]
+    """Raises `FileFault` for one that can't even be read."""
+    scripts = [read_script(node, rules) for node in rules.examples]
+    entries = 0
+    for script in scripts:
+        entries += (1 + len(script.cues)) * len(script.setup.entrants)
+        if entries > MOST_ENTRIES:
+            raise script.node.fault(
+                f"Counted once for each fighter, examples may have {MOST_ENTRIES:,} entries in all."
+            )
+    return [_run(script) for script in scripts]
+
+
+def tally(examples: Sequence[Example]) -> str:
+    """`3 examples hold, 1 does not`"""
+    if not examples:
+        return "loads, and has no examples"
+    failed = sum(bool(example.faults) for example in examples)
+    held = len(examples) - failed
+    holding = "1 example holds" if held == 1 else f"{held} examples hold"
+    return f"{holding}, {failed} {'does' if failed == 1 else 'do'} not" if failed else holding
 
 
 def _run(script: Script) -> Example:

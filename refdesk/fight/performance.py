@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
 
+import msgspec
 from msgspec import Struct
 
 from refdesk.errors import FormulaError, InputError, Refused, did_you_mean
@@ -70,13 +71,28 @@ def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
             _seat(state, n): _section(v, n) for n, v in _section(rest.get("with"), "with").items()
         }
         return e.Settle(winner, read_flag(str(rest.get("draw") or "no")), inputs, force)
+    if not verb and "referee" in given:
+        _only(rest, "referee")
+        return _referees_own(given["referee"])
     if who is None:
         raise InputError('This entry needs "who".')
     if verb:
         return e.Act(who, verb, rest, force)
+    if "roll" not in rest:
+        _only(rest, "total")
+        return e.Roll(who, total=_face(rest["total"]))
     _only(rest, "roll")
     faces = rest["roll"] if isinstance(rest["roll"], list) else [rest["roll"]]
     return e.Roll(who, tuple(_face(face) for face in faces))
+
+
+def _referees_own(given: Plain) -> e.Entry:
+    """Any entry, in the form in which a league stores it."""
+    try:
+        entry: e.Entry = msgspec.convert(given, e.Entry, strict=False, str_keys=True)
+    except msgspec.ValidationError as error:
+        raise InputError(f"This entry can't be read: {error}.") from None
+    return entry
 
 
 def _only(given: Mapping[str, Plain], *keys: str) -> None:
@@ -169,6 +185,8 @@ def _unmet(expect: Mapping[str, Plain], state: State) -> list[str]:
 
 
 def _matches(actual: Plain, wanted: Plain) -> bool:
+    if isinstance(actual, list) and isinstance(wanted, list) and len(actual) == len(wanted):
+        return all(map(_matches, actual, wanted))
     if actual == wanted or (actual is None and wanted in ("none", "")):
         return True
     try:

@@ -19,7 +19,10 @@ from refdesk.rules.source import Node, read_source
 
 MOST_BYTES = 20_000_000
 
-_KEYS = ("ruleset", "title", "kind", "date", "referee", "rulings", "force", "fighters", "script")
+_KEYS = (
+    *("ruleset", "title", "about", "kind", "date", "referee"),
+    *("rulings", "force", "fighters", "script"),
+)
 _REMARKS = ("expect", "printed", "refused")
 
 
@@ -106,7 +109,7 @@ def _entrant(node: Node, rules: Ruleset) -> Entrant:
 
 def _cue(node: Node) -> Cue:
     given = {key: each.plain() for key, each in node.pairs().items() if key not in _REMARKS}
-    if given and "do" not in given and "roll" not in given:
+    if given and not given.keys() & {"do", "roll", "total", "referee"}:
         advice = "".join(did_you_mean(key, ("do", "roll", *_REMARKS)) for key in list(given)[-1:])
         raise node.fault(f'An entry needs "do", "roll" or "expect".{advice}')
     with node["refused"].blamed():

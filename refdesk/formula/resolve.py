@@ -46,6 +46,12 @@ FUNCTION_NAMES = ("if", *ROUNDINGS, *FUNCTIONS, *(name for name in FOLDINGS if n
 _MOST_PLACES = 20
 
 
+class UnknownName(FormulaError):
+    def __init__(self, id_: str, advice: str) -> None:
+        super().__init__(f'Nothing here is called "{id_}".{advice}')
+        self.id, self.advice = id_, advice
+
+
 def read_formula(text: str, scope: Scope, kind: Kind | None = None) -> Term:
     """The formula as a term. With `kind`, its result must be of that kind."""
     return resolve(parse(text), scope, kind)
@@ -92,7 +98,7 @@ def _unknown(name: syntax.Name, scope: Scope) -> Term:
     if (tree := as_dice(name, scope)) is not name:
         return _term(tree, scope)
     advice = scope.absent.get(name.id) or did_you_mean(name.id, scope.ids())
-    raise FormulaError(f'Nothing here is called "{name.id}".{advice}')
+    raise UnknownName(name.id, advice)
 
 
 def as_dice(tree: Syntax, scope: Scope) -> Syntax:

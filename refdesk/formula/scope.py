@@ -45,6 +45,8 @@ class Scope(Struct, frozen=True):
     throws: list[Throw] | None = None
     """Collects a formula's dice. None where no dice can be rolled."""
     guards: tuple[Term, ...] = ()
+    written: "dict[tuple[int, str], tuple[Term, Scope]] | None" = None
+    """Where a loader files each formula that it reads in this scope, by its line and its text."""
 
     def guarded(self, test: Term) -> "Scope":
         return self if self.throws is None else replace(self, guards=(*self.guards, test))

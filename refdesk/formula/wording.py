@@ -122,6 +122,7 @@ def _words(term: Term, worked: Worked | None) -> _Phrase:
             key = part(1, term.key).inside(_ATOM)
             table = part(0, term.table).text
             link = " to " if term.key.type.kind is Kind.RECORD else " for "
+            link = " and " if isinstance(term.table, LookUp) else link
             return _Phrase(table + (" " if table.endswith(_PREPOSITIONS) else link) + key)
         case Operation():
             return _join(term, part(0, term.left), part(1, term.right))

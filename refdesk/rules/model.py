@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from refdesk.formula.scope import Scope
 from refdesk.formula.template import Template
-from refdesk.formula.terms import Term
+from refdesk.formula.terms import Constant, Term
 from refdesk.formula.values import Type, Value
 from refdesk.rules.between import Between
 from refdesk.rules.fields import Field
@@ -190,6 +190,7 @@ class Ruleset(Struct, frozen=True, eq=False):
     """The file itself, which each fight keeps."""
     kinds: Mapping[str, FightKind]
     rulings: Mapping[str, Ruling]
+    tables: Mapping[str, Constant]
     groups: tuple[Group, ...]
     fields: Mapping[str, Field]
     lists: Mapping[str, ItemList]
@@ -210,6 +211,8 @@ class Ruleset(Struct, frozen=True, eq=False):
     """What each name means, for each kind of record."""
     scope: Scope
     """The names that a formula about one fighter can use."""
+    written: Mapping[tuple[int, str], tuple[Term, Scope]]
+    """Each formula in the file, by its line and its text, with the names known there."""
 
     @property
     def vital(self) -> Pool | None:

@@ -104,7 +104,7 @@ class Scene(Struct):
         """Bring a fighter in. One without a side is a side alone."""
         seat = len(self.fighters)
         ref = Ref(FIGHTER, seat, distinct(name, [fighter.name for fighter in self.fighters]))
-        self.fighters.append(Fighter(ref, side or f"\0{seat}", sheet, sheet))
+        self.fighters.append(Fighter(ref, side or f"(seat {seat})", sheet, sheet))
         self.order += (seat,)
         return self.fighters[seat]
 

@@ -72,8 +72,10 @@ class Input(Struct, frozen=True):
 class Step(Struct, frozen=True, kw_only=True):
     quiet: bool = False
     """Left out of the working."""
+    routines: tuple[str, ...] = ()
+    """Those that it was written in, outermost first. They are written out where they are used."""
     implied: bool = False
-    """It only rolls dice that the next step's formula holds."""
+    """The formulas that follow say it already: it rolls their dice, or hands them a value."""
 
 
 Steps = tuple[Step, ...]

@@ -6,7 +6,8 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from refdesk.formula.fit import check_fit
-from refdesk.formula.terms import Local, LookUp, Member, Term
+from refdesk.formula.numbers import Number
+from refdesk.formula.terms import Arithmetic, Constant, Local, LookUp, Member, Negative, Term
 from refdesk.formula.values import NUMBER, Kind, label_for, list_of, record_of
 from refdesk.formula.wording import words
 from refdesk.rules import steps as s
@@ -29,11 +30,12 @@ def read_lets(context: Context, section: Node, *, passed: bool = False) -> list[
         term = context.formula(body["is"])
         title = scalars.template(body["label"], context.scope, scalars.label(body, id_))
         context.bind(id_, given, term)
-        if passed and isinstance(term, Local | Member):
+        is_alias = passed and isinstance(term, Local | Member)
+        if is_alias:
             context.name(id_, term.type, words(term))
         rolls = context.rolls(title)
         is_told = bool(rolls) and isinstance(term, Local)
-        steps += [*rolls, s.Let(id_, title, term, quiet=passed or is_told)]
+        steps += [*rolls, s.Let(id_, title, term, quiet=passed or is_told, implied=is_alias)]
     return steps
 
 
@@ -85,9 +87,20 @@ def _written(context: Context, key: str, value: Node, *, is_set: bool) -> list[s
     def read(owner: Term) -> s.Step:
         if is_set:
             return s.Set(replace(place, owner=owner), context.fitting(value, place.type))
-        return s.Change(replace(place, owner=owner), context.formula(value, Kind.NUMBER))
+        amount = context.formula(value, Kind.NUMBER)
+        return s.Change(replace(place, owner=owner), _as_a_loss(amount) or amount)
 
     return _for_all(context, place.owner, read)
+
+
+def _as_a_loss(amount: Term) -> Negative | None:
+    """`-2 * hits` as `-(2 * hits)`, so that the working shows 6 lost, and not −6."""
+    if isinstance(amount, Constant) and isinstance(amount.value, Number) and amount.value < 0:
+        return Negative(amount.type, replace(amount, value=-amount.value))
+    is_product = isinstance(amount, Arithmetic) and amount.operator in "*/"
+    if isinstance(amount, Arithmetic) and is_product and (loss := _as_a_loss(amount.left)):
+        return Negative(amount.type, replace(amount, left=loss.operand))
+    return amount if isinstance(amount, Negative) else None
 
 
 def _write(verb: str) -> Reader:

@@ -74,7 +74,8 @@ class Names:
         self._add_built_ins(kinds)
         me = Local(A_FIGHTER, "self", "this fighter")
         outermost = {**tables, "ruling": Constant(record_of(RULINGS.record), RULINGS), "self": me}
-        self.scope = Scope(self, (outermost, me, Constant(record_of(FIGHT), THE_FIGHT)))
+        layers = (outermost, me, Constant(record_of(FIGHT), THE_FIGHT))
+        self.scope = Scope(self, layers, written={})
         self._tables = tables
 
     def word(self, record: str, id_: str) -> Word | None:

@@ -35,6 +35,7 @@ FLOW_KEYS = (
     *("turns", "order", "initiative", "reorders", "turn_ends", "out"),
     *("stands_after", "requires", "warns"),
 )
+AWARD_KEYS = ("inputs", "requires", "steps", "afterwards")
 _STANDARD_ACTIONS = """
 pass:
   say: "{actor} passes."
@@ -88,6 +89,7 @@ def read_ruleset(id_: str, text: str, file: str) -> m.Ruleset:
         text=text,
         kinds=kinds,
         rulings=rulings,
+        tables=tables,
         groups=groups,
         fields=sheet_fields,
         lists={each.id: each for each in members if isinstance(each, m.ItemList)},
@@ -105,7 +107,8 @@ def read_ruleset(id_: str, text: str, file: str) -> m.Ruleset:
         assumptions=scalars.texts(root["assumptions"]),
         examples=tuple(root["examples"].each()),
         meanings=names.meanings,
-        scope=names.scope,
+        scope=replace(names.scope, written=None),
+        written=names.scope.written or {},
     )
 
 
@@ -214,7 +217,7 @@ def _actions(section: Node, flow: m.Flow | None) -> dict[str, Node]:
 def _awards(node: Node, names: Names, reader: StepReader) -> m.Awards:
     if isinstance(node.content, list):
         node = scalars.spelled_out(node, "steps")
-    node.section(("inputs", "requires", "steps", "afterwards"))
+    node.section(AWARD_KEYS)
     inputs = []
     for id_, given in node["inputs"].pairs().items():
         asked = read_input(id_, given, names.scope)

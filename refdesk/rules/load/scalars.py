@@ -74,7 +74,10 @@ def formula(node: Node, scope: Scope, kind: Kind | None = None, default: str = "
     if not text and not default:
         raise node.fault("A formula is missing here.")
     with node.blamed():
-        return read_formula(text or default, scope, kind)
+        term = read_formula(text or default, scope, kind)
+    if scope.written is not None:
+        scope.written.setdefault((node.line, text), (term, scope))
+    return term
 
 
 def maybe_formula(node: Node, scope: Scope, kind: Kind | None = None) -> Term | None:

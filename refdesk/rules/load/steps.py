@@ -29,6 +29,15 @@ ACTION_KEYS = (
     *("label", "title", "about", "when", "any_time", "inputs"),
     *("let", "requires", "warns", "costs", "cooldown", "say", "steps"),
 )
+STEP_KEYS = {
+    **{verb: keys for verb, (_, keys) in EFFECTS.items()},
+    **dict.fromkeys(("if", "else_if"), ("label", "then", "else")),
+    "for_each": ("in", "steps"),
+    "repeat": ("while", "steps"),
+    "ask": ("answers", "prompt", "waits"),
+    "do": ("with",),
+}
+"""The keys that may stand beside each step."""
 _ONE_BRANCH = ' Only one branch of an "if" gives it a value. Give it one before, or in both.'
 
 
@@ -38,13 +47,13 @@ class StepReader:
         self._root = root
         self._written_out = 0
         self.used: set[str] = set()
-        self._readers: dict[str, tuple[Reader, tuple[str, ...]]] = {
-            **EFFECTS,
-            "if": (self._if, ("label", "then", "else")),
-            "for_each": (self._for_each, ("in", "steps")),
-            "repeat": (self._repeat, ("while", "steps")),
-            "ask": (self._ask, ("answers", "prompt", "waits")),
-            "do": (self._do, ("with",)),
+        self._readers: dict[str, Reader] = {
+            **{verb: read for verb, (read, _) in EFFECTS.items()},
+            "if": self._if,
+            "for_each": self._for_each,
+            "repeat": self._repeat,
+            "ask": self._ask,
+            "do": self._do,
         }
 
     def standalone(
@@ -109,8 +118,8 @@ class StepReader:
         verb = next(iter(verbs or node.pairs()), "")
         if verb in ("then", "else"):
             raise node.fault(f'"{verb}" belongs to an "if". Line it up under that, without "- ".')
-        read, keys = self._readers[scalars.known(node, [*self._readers, "else_if"], "step", verb)]
-        steps = read(context, node.section((verb, *keys, "quiet")))
+        keys = STEP_KEYS[scalars.known(node, STEP_KEYS, "step", verb)]
+        steps = self._readers[verb](context, node.section((verb, *keys, "quiet")))
         return [_quiet(step) for step in steps] if scalars.flag(node["quiet"]) else steps
 
     @contextmanager
@@ -187,8 +196,10 @@ class StepReader:
 
     def _do(self, context: Context, node: Node) -> list[s.Step]:
         given = read_lets(context, node["with"], passed=True)
-        with self._inside(context, "routines", node["do"].text(), node["do"]) as routine:
-            return [*given, *self._steps(context, routine)]
+        id_ = node["do"].text()
+        with self._inside(context, "routines", id_, node["do"]) as routine:
+            steps = self._steps(context, routine)
+        return [*given, *(replace(step, routines=(id_, *step.routines)) for step in steps)]
 
 
 def _cost(context: Context, key: str, node: Node) -> s.Change:

@@ -1,7 +1,16 @@
-"""Entry points that the window imports."""
+"""The Rules screen: each game's rulebook, a calculator for its formulas, and the editor."""
 
-from PySide6.QtWidgets import QWidget
+from typing import TYPE_CHECKING
+
+from refdesk_ui.rules.screen import RulesScreen
+from refdesk_ui.rules.watcher import Watcher
+
+if TYPE_CHECKING:
+    from refdesk_ui.main_window import MainWindow
+
+__all__ = ["RulesScreen", "install"]
 
 
-def RulesScreen(*_: object) -> QWidget:
-    return QWidget()
+def install(window: "MainWindow") -> None:
+    """Pick up edits made elsewhere, whether or not the Rules screen has been opened."""
+    Watcher.of(window.desk)

@@ -1,0 +1,222 @@
+"""The calculator: works one formula outside any fight, for two fighters or for loose numbers.
+
+Whatever the formula reads becomes a slot, which shows the value that was used and takes another.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct, field
+from msgspec.structs import replace
+
+from refdesk.errors import FormulaError, InputError
+from refdesk.fight.run import MOST_DICE, MOST_SIDES
+from refdesk.formula.functions import whole
+from refdesk.formula.numbers import read_number
+from refdesk.formula.resolve import UnknownName, read_formula
+from refdesk.formula.scope import Scope, Throw
+from refdesk.formula.terms import Env, Fold, Fuel, Local, Term, Worked
+from refdesk.formula.values import (
+    NUMBER,
+    Kind,
+    Ref,
+    Table,
+    Type,
+    Value,
+    capitalised,
+    in_sentence,
+    possessive,
+    show,
+)
+from refdesk.formula.working import Line, explain
+from refdesk.rules.fields import Field, Form
+from refdesk.rules.formulas import Formula
+from refdesk.rules.load.names import A_FIGHTER
+from refdesk.rules.model import ENTERED, FIGHTER, Derived, Pool, Ruleset
+from refdesk.rules.scene import Scene
+from refdesk.rules.sheet import Sheet, read_item
+
+_FORMS = {Kind.NUMBER: Form.DECIMAL, Kind.FLAG: Form.FLAG, Kind.TEXT: Form.TEXT}
+_LOOSE: dict[Form, Value] = {
+    Form.DECIMAL: 10,
+    Form.PERCENT: read_number("50%"),
+    Form.FLAG: False,
+    Form.TEXT: "",
+}
+
+
+class Slot(Struct, frozen=True):
+    field: Field
+    """Its id is the key under which another value may be given."""
+    value: Value
+
+
+class Calculation(Struct, frozen=True):
+    slots: tuple[Slot, ...]
+    lines: tuple[Line, ...] = ()
+    result: str = ""
+    error: str = ""
+    remarks: tuple[str, ...] = ()
+
+
+class _Bench(Scene):
+    """A scene that notes each value that is read from it, and lets that be replaced."""
+
+    given: Mapping[str, str] = {}
+    slots: dict[str, Slot] = field(default_factory=dict)
+
+    def ask(self, key: str, label: str, type_: Type, usual: Value = None) -> Value:
+        form = Form.CHOICE if type_.options else _FORMS[type_.kind]
+        form = Form.PERCENT if type_.percent else form
+        asked = Field(key, capitalised(label), form, options=type_.options)
+        usual = next(iter(type_.options), _LOOSE.get(form)) if usual is None else usual
+        self.slots[key] = Slot(asked, usual)
+        typed = self.given.get(key, "").strip()
+        if typed and (form is not Form.CHOICE or typed in type_.options):
+            self.slots[key] = Slot(asked, asked.read(typed))
+        return self.slots[key].value
+
+    def read(self, owner: Ref, key: str, fuel: Fuel) -> Value | Worked:
+        found = Scene.read(self, owner, key, fuel)
+        word = self.rules.scope.vocabulary.word(owner.record, key)
+        meaning = self.rules.meanings[owner.record][key]
+        is_worked_out = isinstance(meaning, Derived) or "." in key
+        if word and isinstance(found, Table) and isinstance(meaning, Pool):
+            rows = {f: self.ask(key, word.label, meaning.type, v) for f, v in found.rows.items()}
+            return Table(rows)
+        if word and word.type.kind is Kind.LIST:
+            return found or ()
+        if word is None or word.type.kind not in _FORMS or is_worked_out or key == "name":
+            return found
+        assert not isinstance(found, Worked)  # only a status could modify it, and there are none
+        if found is None and owner.record != ENTERED:
+            return None
+        label = f"{possessive(owner.name)} {in_sentence(word.label)}" if owner.name else word.label
+        slot = f"{owner.record}/{owner.seat}/{owner.name}/{key}"
+        return self.ask(slot, label, word.type, found)
+
+    def pick(self, local: Local, refs: Sequence[Ref], usual: int) -> Ref:
+        options = {
+            f"{ref.seat}/{ref.name}": ref.name
+            if ref.record == FIGHTER
+            else f"{ref.name} ({self.fighters[ref.seat].name})"
+            for ref in refs
+        }
+        ids = list(options)
+        picked = self.ask(local.key, local.label, Type(Kind.TEXT, options=options), ids[usual])
+        return refs[ids.index(str(picked))]
+
+    def numbers(self, key: str, label: str, usual: Sequence[int]) -> tuple[Value, ...]:
+        typed = str(self.ask(key, label, Type(Kind.TEXT), " ".join(map(str, usual))))
+        try:
+            return tuple(map(read_number, typed.replace(",", " ").split()))
+        except InputError as error:
+            raise InputError(f"{capitalised(label)}: {error}.") from None
+
+
+def calculate(
+    rules: Ruleset,
+    text: str,
+    fighters: tuple[tuple[str, Sheet], tuple[str, Sheet]],
+    rulings: Mapping[str, Value],
+    given: Mapping[str, str],
+    origin: Formula | None = None,
+) -> Calculation:
+    """With `origin`, the text may use the names known where that formula stands in the game."""
+    bench = _Bench(rules, rulings, next(iter(rules.kinds)), round=1, given=given)
+    for name, sheet in fighters:
+        bench.seat(name, "", _stocked(rules, sheet, origin))
+    remarks: list[str] = []
+    try:
+        term, throws = _read(text, origin.scope if origin else open_scope(rules), remarks)
+        bench.fit_pools()
+        bench.slots.clear()
+        worked = term.work(_names(bench, term, throws, origin))
+    except (FormulaError, InputError) as error:
+        return Calculation(tuple(bench.slots.values()), error=str(error), remarks=tuple(remarks))
+    lines = tuple(explain(origin.title if origin else "Result", worked))
+    result = show(worked.value, term.type)
+    return Calculation(tuple(bench.slots.values()), lines, result, remarks=tuple(remarks))
+
+
+def open_scope(rules: Ruleset) -> Scope:
+    """The names that a new formula can use."""
+    return rules.scope.having("actor", A_FIGHTER).having("target", A_FIGHTER)
+
+
+def _stocked(rules: Ruleset, sheet: Sheet, origin: Formula | None) -> Sheet:
+    """A formula about a move needs one to work with, even on a sheet that has none."""
+    for id_ in _records(origin.term) if origin else ():
+        if id_ in rules.lists and not sheet.lists[id_]:
+            items = rules.lists[id_]
+            sheet = sheet.with_items(id_, items.samples or [read_item(items, items.item_label)])
+    return sheet
+
+
+def _records(term: Term) -> set[str]:
+    """The kinds of record of which a term needs a single one."""
+    inner = [term.source] if isinstance(term, Fold) else term.branches()
+    return {term.type.record}.union(*map(_records, inner))
+
+
+def _read(text: str, scope: Scope, remarks: list[str]) -> tuple[Term, list[Throw]]:
+    """A name that the game does not have is taken for a loose number."""
+    while True:
+        throws: list[Throw] = []
+        try:
+            return read_formula(text, replace(scope, throws=throws)), throws
+        except UnknownName as unknown:
+            if unknown.id in scope.absent:
+                raise
+            near = unknown.advice if unknown.advice.startswith(" Did") else ""
+            remarks.append(f'"{unknown.id}" is not in this game, so it is a loose number.{near}')
+            scope = scope.having(unknown.id, NUMBER)
+
+
+def _locals(term: Term) -> list[Local]:
+    """The names that a term needs a value for."""
+    if isinstance(term, Local):
+        return [term]
+    bound = term.each if isinstance(term, Fold) else ""
+    return [local for branch in term.branches() for local in _locals(branch) if local.key != bound]
+
+
+def _names(bench: _Bench, term: Term, throws: list[Throw], origin: Formula | None) -> Env:
+    me, other = (fighter.ref for fighter in bench.fighters)
+    env = Env(bench, {"self": me})
+    parts = [term, *(t for throw in throws for t in (throw.count, throw.sides))]
+    rolled = {key for throw in throws for key in (throw.key, f"{throw.key}.faces")}
+    mine = "target" if origin and origin.is_answer else "actor"
+    for local in (local for part in parts for local in _locals(part)):
+        if local.key in env.names or local.key in rolled:
+            continue
+        value: Value = None
+        type_ = local.type
+        if type_.record == FIGHTER:
+            value = bench.pick(local, (me, other), int(local.key != mine))
+        elif type_.record in bench.rules.lists:
+            items = [item for fighter in bench.fighters for item in fighter.items(type_.record)]
+            value = bench.pick(local, items, 0) if items else None
+        elif type_.kind in _FORMS:
+            value = bench.ask(local.key, local.label, type_)
+        elif type_.element.kind is Kind.NUMBER and type_.kind is Kind.LIST:
+            value = bench.numbers(local.key, local.label, (1, 2, 3))
+        elif type_.kind is Kind.LIST:
+            value = (other,) if type_.element.record == FIGHTER else ()
+        env = env.having(local.key, value)
+    for throw in throws:
+        faces = _faces(bench, throw, env)
+        env = env.having(throw.key, sum(faces)).having(f"{throw.key}.faces", faces)
+    return env
+
+
+def _faces(bench: _Bench, throw: Throw, env: Env) -> tuple[int, ...]:
+    count = whole(throw.count.work(env), "The number of dice")
+    sides = whole(throw.sides.work(env), "The number of sides")
+    if not (0 <= count <= MOST_DICE and 1 <= sides <= MOST_SIDES):
+        raise FormulaError(f"A roll has at most {MOST_DICE:,} dice, of 1 to {MOST_SIDES:,} sides.")
+    dice = f"{count}d{sides}"
+    typed = bench.numbers(f"{throw.key}/{dice}", f"Faces of {dice}", [sides // 2 + 1] * count)
+    faces = tuple(face for face in typed if isinstance(face, int) and 1 <= face <= sides)
+    if not len(faces) == len(typed) == count:
+        raise InputError(f"{dice} needs {count} of the numbers 1 to {sides}, with spaces between.")
+    return faces

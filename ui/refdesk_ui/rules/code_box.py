@@ -1,0 +1,235 @@
+"""Boxes to type the language in: highlighted, and completing names."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from PySide6.QtCore import QEvent, QRect, QStringListModel, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontDatabase,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit, QWidget
+
+from refdesk_ui import theme
+from refdesk_ui.rules.highlighter import Highlighter
+
+Suggest = Callable[[str], tuple[str, list[str]]]
+"""From the text before the cursor: the word begun there, and what it might become."""
+
+_INDENT = "  "
+_ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+@cache
+def _font() -> QFont:
+    from pymupdf_fonts import fontbuffers
+
+    unpackers: list[Callable[[], bytes]] = [fontbuffers["fimo"], fontbuffers["fimbo"]]
+    faces = [QFontDatabase.addApplicationFontFromData(unpack()) for unpack in unpackers]
+    font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+    font.setFamilies([*QFontDatabase.applicationFontFamilies(faces[0]), font.family()])
+    font.setPixelSize(12)
+    return font
+
+
+class FormulaBox(QPlainTextEdit):
+    def __init__(self, name: str, suggest: Suggest) -> None:
+        super().__init__()
+        self._suggest, self._begun = suggest, ""
+        self._highlighter = Highlighter(self.document())
+        self._words = QStringListModel(self)
+        self.completer = QCompleter(self._words, self)
+        self.completer.setWidget(self)
+        self.completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self.completer.activated.connect(self._complete)
+        self.setAccessibleName(name)
+        self.setFont(_font())
+        self.setTabChangesFocus(True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self.completer.popup()
+        if popup and popup.isVisible() and event.key() in (*_ENTER, Qt.Key.Key_Tab):
+            # Enter after a whole word ends the line. It takes an offer only once one is picked.
+            picked = popup.currentIndex().data()
+            popup.hide()
+            if picked or event.key() == Qt.Key.Key_Tab:
+                self._complete(picked or self._words.stringList()[0])
+                return
+        is_asked = event.key() == Qt.Key.Key_Space and bool(
+            event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        )
+        if not is_asked:
+            self._press(event)
+        if is_asked or event.text():
+            self._offer(is_asked=is_asked, is_typing=bool(re.fullmatch(r"[\w.]", event.text())))
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.StyleChange and hasattr(self, "completer"):
+            self._recolour()
+
+    def _recolour(self) -> None:
+        blocked = self.blockSignals(True)
+        self._highlighter.rehighlight()
+        self.blockSignals(blocked)
+
+    def _press(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+
+    def _offer(self, *, is_asked: bool, is_typing: bool) -> None:
+        popup = self.completer.popup()
+        assert popup is not None
+        words: list[str] = []
+        if (is_asked or is_typing) and not self.isReadOnly():
+            cursor = self.textCursor()
+            cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
+            before = cursor.selection().toPlainText()
+            self._begun, words = self._suggest(before)
+            is_keen = len(self._begun) > 1 or before.removesuffix(self._begun).endswith(".")
+            words = words if is_asked or (is_keen and words != [self._begun]) else []
+        self._words.setStringList(words)
+        if not words:
+            popup.hide()
+            return
+        popup.setFont(_font())
+        popup.setProperty("role", "boxed")
+        place = self.cursorRect().translated(self.viewport().pos())
+        place.setWidth(popup.sizeHintForColumn(0) + 32)
+        self.completer.complete(place)
+        popup.setCurrentIndex(popup.model().index(0 if is_asked else -1, 0))
+
+    def _complete(self, word: str) -> None:
+        cursor = self.textCursor()
+        cursor.movePosition(
+            QTextCursor.MoveOperation.Left, QTextCursor.MoveMode.KeepAnchor, len(self._begun)
+        )
+        cursor.insertText(f"{word} " if word.endswith(":") else word)
+        self.setTextCursor(cursor)
+
+
+class CodeBox(FormulaBox):
+    """For a whole file: with line numbers, marks on faulty lines, and help with indenting."""
+
+    def __init__(self, name: str, suggest: Suggest) -> None:
+        super().__init__(name, suggest)
+        self.marked: frozenset[int] = frozenset()
+        self._gutter = _Gutter(self)
+        self.setTabChangesFocus(False)
+        self.setAccessibleDescription("Tab indents. Escape leaves the editor.")
+        self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setViewportMargins(_Gutter.WIDTH, 0, 0, 0)
+        self.updateRequest.connect(lambda: self._gutter.update())
+
+    def mark(self, lines: Iterable[int]) -> None:
+        self.marked = frozenset(line for line in lines if 0 < line <= self.blockCount())
+        washes = []
+        for line in self.marked:
+            wash = QTextEdit.ExtraSelection()
+            wash.cursor = QTextCursor(self.document().findBlockByNumber(line - 1))
+            wash.format.setBackground(QColor(theme.colours().bad_wash))
+            wash.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            washes.append(wash)
+        self.setExtraSelections(washes)
+        self._gutter.update()
+
+    def go_to(self, line: int) -> None:
+        block = self.document().findBlockByNumber(max(0, min(line, self.blockCount()) - 1))
+        cursor = QTextCursor(block)
+        cursor.setPosition(block.position() + len(_indent_of(block.text())))
+        self.setTextCursor(cursor)
+        self.centerCursor()
+        self.setFocus()
+
+    def replace_text(self, text: str) -> None:
+        """In one step that can be undone, and without losing the reader's place."""
+        cursor, scrolled = self.textCursor(), self.verticalScrollBar().value()
+        position = cursor.position()
+        cursor.select(QTextCursor.SelectionType.Document)
+        cursor.insertText(text)
+        cursor.setPosition(min(position, cursor.position()))
+        self.setTextCursor(cursor)
+        self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        view = self.viewport().geometry()
+        self._gutter.setGeometry(view.x() - _Gutter.WIDTH, view.y(), _Gutter.WIDTH, view.height())
+
+    def _recolour(self) -> None:
+        super()._recolour()
+        if hasattr(self, "_gutter"):
+            self.mark(self.marked)
+
+    def _press(self, event: QKeyEvent) -> None:
+        cursor = self.textCursor()
+        if event.key() == Qt.Key.Key_Escape or (
+            self.isReadOnly() and event.key() == Qt.Key.Key_Tab
+        ):
+            QWidget.focusNextPrevChild(self.window(), True)
+        elif self.isReadOnly():
+            super()._press(event)
+        elif event.key() in _ENTER:
+            line = cursor.block().text()[: cursor.positionInBlock()]
+            opens = line.rstrip().endswith(":")
+            indent = " " * len(re.split(r"[^ -]", line)[0]) + _INDENT if opens else _indent_of(line)
+            self.insertPlainText(f"\n{indent}")
+            self.ensureCursorVisible()
+        elif event.key() == Qt.Key.Key_Tab and not cursor.hasSelection():
+            self.insertPlainText(_INDENT)
+        elif event.key() in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab):
+            self._shift(inward=event.key() == Qt.Key.Key_Tab)
+        else:
+            super()._press(event)
+
+    def _shift(self, *, inward: bool) -> None:
+        cursor, document = self.textCursor(), self.document()
+        ends = (cursor.selectionStart(), cursor.selectionEnd() - cursor.hasSelection())
+        first, last = (document.findBlock(end).blockNumber() for end in ends)
+        cursor.beginEditBlock()
+        for number in range(first, last + 1):
+            start = QTextCursor(document.findBlockByNumber(number))
+            if inward:
+                start.insertText(_INDENT)
+            else:
+                for _ in _indent_of(start.block().text())[: len(_INDENT)]:
+                    start.deleteChar()
+        cursor.endEditBlock()
+
+
+def _indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" "))]
+
+
+class _Gutter(QWidget):
+    WIDTH = 40
+
+    def __init__(self, box: CodeBox) -> None:
+        super().__init__(box)
+        self._box = box
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        box, c = self._box, theme.colours()
+        block = box.firstVisibleBlock()
+        with QPainter(self) as painter:
+            painter.setFont(_font())
+            while block.isValid():
+                area = box.blockBoundingGeometry(block).translated(box.contentOffset()).toRect()
+                if area.top() > self.height():
+                    break
+                number = block.blockNumber() + 1
+                is_marked = number in box.marked
+                painter.setPen(QColor(c.bad if is_marked else c.faint))
+                painter.drawText(
+                    QRect(0, area.top(), self.WIDTH - 6, area.height()),
+                    Qt.AlignmentFlag.AlignRight,
+                    f"{'!' if is_marked else ''}{number}",
+                )
+                block = block.next()

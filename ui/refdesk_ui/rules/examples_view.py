@@ -1,0 +1,85 @@
+"""Runs a game's examples, and shows the working of each."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from refdesk.errors import FileFault
+from refdesk.fight.events import working
+from refdesk.fight.examples import Example, run_examples, tally
+from refdesk.rules.model import Ruleset
+from refdesk_ui import theme
+from refdesk_ui.widgets.jobs import Job
+from refdesk_ui.widgets.layout import Panel, column
+from refdesk_ui.widgets.text import label, set_role
+from refdesk_ui.widgets.working import WorkingPane
+
+_NONE_YET = "There are no examples yet. Play the scratch fight, and keep it as one."
+
+
+class ExamplesView(QWidget):
+    ran = Signal(list)
+    """The faults that were found."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rules: Ruleset | None = None
+        """Those whose examples were last run."""
+        self._examples: list[Example] = []
+        self._job: Job[list[Example] | FileFault] | None = None
+        self.verdict = label(wrap=True)
+        self.list = QListWidget()
+        self.list.setAccessibleName("Examples")
+        self.list.currentRowChanged.connect(self._explain)
+        self.working = WorkingPane("Select an example to see its working.")
+        panel = Panel("Examples")
+        panel.body.addWidget(self.verdict)
+        panel.body.addWidget(self.list)
+        layout = column(panel, self.working, gap=theme.GAP)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 2)
+        self.setLayout(layout)
+
+    def run(self, rules: Ruleset) -> None:
+        if self._job is not None:
+            self._job.cancel()
+        self.rules = rules
+        self.verdict.setText("Running…")
+        self._job = Job(self, lambda _: _attempt(rules), self._show, self.verdict.setText)
+
+    def _show(self, outcome: list[Example] | FileFault) -> None:
+        self._job = None
+        self._examples = [] if isinstance(outcome, FileFault) else outcome
+        faults = [fault for example in self._examples for fault in example.faults]
+        self.list.clear()
+        for number, example in enumerate(self._examples, 1):
+            title = example.script.title or f"Example {number}"
+            item = QListWidgetItem(f"{'✗' if example.faults else '✓'} {title}", self.list)
+            if example.faults:
+                item.setForeground(QColor(theme.colours().bad))
+        if isinstance(outcome, FileFault):
+            faults, text = [outcome], "An example can't be read."
+        else:
+            text = f"{tally(outcome)}." if outcome else _NONE_YET
+        self.verdict.setText(text)
+        set_role(self.verdict, "bad" if faults else "good" if self._examples else "")
+        self.list.setCurrentRow(next((n for n, e in enumerate(self._examples) if e.faults), 0))
+        self.ran.emit(faults)
+
+    def _explain(self, at: int) -> None:
+        if not 0 <= at < len(self._examples):
+            self.working.show_lines("", ())
+            return
+        example = self._examples[at]
+        log = example.beats[-1].fight.log if example.beats else ()
+        lines = [line for played in log for line in working(played.events, checks=False)]
+        story = "\n".join(f"Line {fault.line}: {fault.cause}" for fault in example.faults)
+        self.working.show_lines(example.script.title, lines, story)
+
+
+def _attempt(rules: Ruleset) -> list[Example] | FileFault:
+    """A fault keeps its line this way, where a job's own failure would be only text."""
+    try:
+        return run_examples(rules)
+    except FileFault as fault:
+        return fault

@@ -1,0 +1,136 @@
+"""The Rules screen: one game at a time, as its rulebook, its calculator and its file."""
+
+from PySide6.QtGui import QCloseEvent, QFocusEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+
+from refdesk.errors import InputError
+from refdesk.rules.model import Ruleset
+from refdesk_ui import theme
+from refdesk_ui.desk import Desk
+from refdesk_ui.manual import Manual
+from refdesk_ui.rules.calculator_view import CalculatorView
+from refdesk_ui.rules.dialogs import NewGameDialog
+from refdesk_ui.rules.editor import RulesEditor
+from refdesk_ui.rules.rulebook_view import RulebookView
+from refdesk_ui.rules.watcher import Watcher
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, Empty, column, row
+from refdesk_ui.widgets.notice import Notice
+
+RULEBOOK, CALCULATOR, EDITOR = range(3)
+
+
+class RulesScreen(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._league = desk, desk.league
+        self.game = Picker("Game")
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Views of the game")
+        for name in ("Rulebook", "Calculator", "Editor"):
+            self.tabs.addTab(name)
+        self.new_button = button("New game…", self.new_game)
+        self.remove_button = button("Remove this game", self._remove, "link")
+        tutorial = button("Tutorial", lambda: Manual(self, "tutorial.md").show(), "link")
+        reference = button("Reference", lambda: Manual(self, "rulesets.md").show(), "link")
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        strip.setLayout(
+            row(
+                self.game,
+                self.tabs,
+                STRETCH,
+                self.remove_button,
+                tutorial,
+                reference,
+                self.new_button,
+            )
+        )
+        strip.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self.notice = Notice()
+        self.rulebook, self.calculator = RulebookView(desk), CalculatorView(desk)
+        self.editor = RulesEditor(desk)
+        to_editor = button("Open the editor", lambda: self.tabs.setCurrentIndex(EDITOR), "primary")
+        self._broken = Empty("This game does not load", "", to_editor)
+        self._stack = QStackedWidget()
+        for view in (self.rulebook, self.calculator, self.editor, self._broken):
+            self._stack.addWidget(view)
+        self.setLayout(column(strip, column(self.notice, self._stack, margin=theme.GAP), gap=0))
+        self._list_games()
+        self.game.pick(desk.preferences.value("rules/game"))
+        self.game.currentIndexChanged.connect(self._show)
+        self.tabs.currentChanged.connect(self._show)
+        self.editor.saved.connect(self._list_games)
+        self.editor.copy_wanted.connect(lambda: self.new_game(self.editor.game))
+        Watcher.of(desk).changed.connect(self._file_changed)
+
+    def new_game(self, copy_of: str = "") -> None:
+        NewGameDialog(self, self._league, self.edit, copy_of).open()
+
+    def edit(self, game: str) -> None:
+        self._list_games()
+        self.game.pick(game)
+        self.tabs.setCurrentIndex(EDITOR)
+        self.editor.setFocus()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show()
+
+    def focusInEvent(self, _: QFocusEvent) -> None:
+        self.game.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.editor.save())
+
+    def _rules(self, game: str) -> Ruleset | None:
+        try:
+            return self._league.games.rules(game)
+        except InputError as error:
+            self._broken.advice.setText(str(error))
+            return None
+
+    def _list_games(self) -> None:
+        names = {
+            game: rules.name if (rules := self._rules(game)) else f"{game} (does not load)"
+            for game in self._league.games.ids()
+        }
+        self.game.offer(sorted(((n, g) for g, n in names.items()), key=lambda p: p[0].casefold()))
+
+    def _show(self) -> None:
+        if not self.editor.save():  # turning away would lose what was typed
+            self.game.pick(self.editor.game)
+            self.tabs.setCurrentIndex(EDITOR)
+            return
+        game, tab = str(self.game.picked), self.tabs.currentIndex()
+        self._desk.preferences.setValue("rules/game", game)
+        self.remove_button.setVisible(self._league.games.is_own(game))
+        with self.notice.catching():
+            if tab == EDITOR:
+                self.editor.open_game(game)
+                self._stack.setCurrentWidget(self.editor)
+            elif rules := self._rules(game):
+                view = self.rulebook if tab == RULEBOOK else self.calculator
+                view.show_rules(rules)
+                self._stack.setCurrentWidget(view)
+            else:
+                self._stack.setCurrentWidget(self._broken)
+
+    def _file_changed(self, game: str) -> None:
+        if self._desk.league is self._league:
+            self._list_games()
+            if game == self.editor.game:
+                self.editor.reload()
+            if self.isVisible() and self._stack.currentWidget() is not self.editor:
+                self._show()
+
+    def _remove(self) -> None:
+        game, name = str(self.game.picked), self.game.currentText()
+        with self.notice.catching():
+            self.editor.save()
+            folder = self._league.games.file(game).parent
+            self._league.games.remove(game)
+            self._list_games()
+            self._show()
+            self.editor.open_game(str(self.game.picked))
+            self._desk.notify(f"{name} is removed. Its text is still in {folder}.")
