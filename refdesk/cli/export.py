@@ -7,7 +7,6 @@ from collections.abc import Callable
 from datetime import date
 from functools import wraps
 from pathlib import Path
-from typing import Any
 
 import click
 from msgspec import Struct
@@ -96,7 +95,7 @@ def _with_outlet(command: Callable[..., None]) -> Callable[..., None]:
         as_json: bool,
         paper: Paper | None,
         league_path: Path | None,
-        **own: Any,
+        **own: object,
     ) -> None:
         with League(league_path) as league:
             implied = _BY_SUFFIX.get(out.suffix.lower()) if out and not as_json else None

@@ -24,7 +24,11 @@ _TEMPTING = re.compile(
     re.VERBOSE,
 )
 _JOINER_AFTER = re.compile(
-    r"""[\[:;(@&/?^]|\w(?=\.\w)|8(?=-?\))|[<>"'](?=-?[)D])|O(?=0)|[oO](?=_[oO])"""
+    r"""
+      [\[:;(@&/?^] | \w(?=\.\w) | (?i:www)(?=\.) | 8(?=-?\)) | [<>"'](?=-?[)D])
+    | (?<!\w)(?=O0|[oO]_[oO])       # before these, as SMF garbles a joiner inside a word
+    """,
+    re.VERBOSE,
 )
 _SPACE_AFTER = re.compile(r"[\[:;@&]|(?i:www)(?=\.)|8(?=-\))")
 _AS_ENTITY = re.compile(r"[\[\]():;/@&]|(?i:(?<=www)|(?<=ftp))\.")

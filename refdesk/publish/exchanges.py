@@ -12,6 +12,7 @@ from refdesk.formula.values import in_sentence, show
 from refdesk.formula.working import Line, Role
 from refdesk.publish.document import Ink, Passage, Run, Words, bold, dotted, words
 
+_LEAD_IN = "Before rounding"
 _INKS = {Tone.REFEREE: Ink.ACCENT, Tone.WARNING: Ink.MUTED}
 
 
@@ -73,18 +74,19 @@ def _total(change: Changed) -> Words:
 
 
 def _brief(exchange: Exchange) -> list[str]:
-    """Only the sums and the dice. Each rounding is tacked on to the sum that it rounds."""
-    steps: list[str] = []
+    """Only the sums and the dice. A rounding, and a sum that only leads up to one, get no title."""
+    steps: list[tuple[str, str]] = []
     last_result = None
     for line in _worth_telling(exchange):
-        if line.role is not Role.ROUNDING:
-            steps.append(_step(line))
-        elif line.figures == last_result:
-            steps[-1] += f" → {line.result}"
+        title, sum_ = steps[-1] if steps else ("", "")
+        if line.role is Role.ROUNDING and line.figures == last_result:
+            steps[-1] = (title, f"{sum_} → {line.result}")
+        elif title == _LEAD_IN:
+            steps[-1] = (line.title, f"{sum_}, then {_sum(line)}")
         else:
-            steps.append(f"{line.title} {line.sum}")
+            steps.append((line.title, _sum(line)))
         last_result = line.result
-    return steps
+    return [f"{title} {sum_}" for title, sum_ in steps]
 
 
 def _worth_telling(exchange: Exchange) -> Iterator[Line]:
@@ -105,7 +107,5 @@ def _is_one_comparison(figures: str) -> bool:
     return any(map(str.isdigit, figures)) and not {"and", "or"} & {*figures.split()}
 
 
-def _step(line: Line) -> str:
-    if line.role is Role.TEST:
-        return f"{line.title} {line.figures}, {line.result}"
-    return f"{line.title} {line.sum}"
+def _sum(line: Line) -> str:
+    return f"{line.figures}, {line.result}" if line.role is Role.TEST else line.sum

@@ -138,8 +138,8 @@ def _counters(card: Card) -> Words:
         )
         for bar in card.bars
     )
-    rest = d.joined([*bars, *card.counters, *card.statuses, card.standing])
-    return d.joined([d.bold(card.name), rest], " ")
+    rest = d.joined([*bars, *card.statuses, card.standing, d.muted(d.dotted(*card.counters))])
+    return d.joined([d.bold(card.name), rest], ": ")
 
 
 def _chart(fight: Fight) -> Iterator[Block]:

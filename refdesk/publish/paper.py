@@ -52,7 +52,7 @@ class Printed(Struct, frozen=True):
         )
         return (
             f"No font on this computer could draw {', '.join(named)}{more}. Each is printed as a "
-            "box. Install a TrueType font that has them, and start RefDesk again."
+            "box. Install a font that has them, and start RefDesk again."
         )
 
 

@@ -18,6 +18,7 @@ from refdesk.rules.sheet import Sheet
 
 _PENCIL = "_" * 10
 _MOST_COLUMNS = 6
+_LONGEST_FORMULA = 80
 _BLANK_ROWS = 3
 _NOTE_LINES = 8
 
@@ -87,7 +88,7 @@ def _posted(profile: Profile) -> Iterator[Block]:
     yield from sheet_lines(profile.rules, profile.name, profile.sheet)
     # A sentence, not labelled values, so that these are not read back as fields.
     figures = profile.review().derived()
-    if worked := ", ".join(f"{figure.text} {in_sentence(figure.label)}" for figure in figures):
+    if worked := ", ".join(f"{figure.text} for {in_sentence(figure.label)}" for figure in figures):
         yield d.Paragraph.of(d.muted(f"This works out to {worked}."))
 
 
@@ -111,7 +112,11 @@ def _page(profile: Profile, footer: str) -> Iterator[Block]:
     given = {figure.lines for figure in (*tiles, *pools)}
     if derived := [figure for figure in review.derived() if figure.lines not in given]:
         yield d.Heading("Worked out")
-        yield d.Table.of((), map(_worked, derived))
+        has_sum = {figure.id: bool(_sum(figure) or figure.error) for figure in derived}
+        yield d.Facts.of(
+            (each.label, d.bold(each.text)) for each in derived if not has_sum[each.id]
+        )
+        yield d.Table.of((), (_worked(each) for each in derived if has_sum[each.id]))
     if remarks := [*faults, *(verdict.reason for verdict in review.notices())]:
         yield d.Heading("For the referee")
         yield d.Bullets.of(remarks)
@@ -125,7 +130,8 @@ def _sum(figure: Figure) -> str:
 def _worked(figure: Figure) -> tuple[d.Wording, d.Wording]:
     sums = "; ".join(line.sum for line in figure.lines if line.figures)
     formula = next((line.words for line in reversed(figure.lines) if line.figures), "")
-    working = figure.error or ": ".join(filter(None, (formula, sums)))
+    link = ": " if len(formula + sums) <= _LONGEST_FORMULA else "\n"
+    working = figure.error or link.join(filter(None, (formula, sums)))
     return d.words(f"{figure.label} ", d.bold(figure.text)), d.muted(working)
 
 

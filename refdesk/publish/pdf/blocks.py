@@ -89,7 +89,7 @@ class Compositor:
 
     def _heading(self, heading: d.Heading) -> list[Strip]:
         if heading.level == 1:
-            lines, gap = self.lines(d.bold(heading.text.upper(), Ink.ACCENT), _CAPTION), 12
+            lines, gap = self.lines(d.bold(heading.text.upper(), Ink.ACCENT), _CAPTION), 10
         else:
             lines, gap = self.lines(d.bold(heading.text), Style(10.5, 14)), 9
         strips = s.kept(s.side_by_side(Column(lines), gap=gap))

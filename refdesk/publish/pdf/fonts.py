@@ -1,9 +1,13 @@
-"""Finds a font for each character: FiraGO if it has it, or else one of the system's."""
+"""Finds a font for each character: FiraGO if it has it, or else one of the system's.
+
+reportlab can embed only TrueType outlines. A character that only some other kind of font has is
+drawn as a small picture, which prints as well but can't be searched for.
+"""
 
 import re
 import struct
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -12,7 +16,10 @@ from find_system_fonts_filename import (  # type: ignore[attr-defined]  # star r
     get_system_fonts_filename,
 )
 from msgspec import Struct
+from PIL import Image, ImageDraw
+from PIL.ImageFont import FreeTypeFont, Layout
 from pymupdf_fonts import fontbuffers
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
@@ -22,9 +29,12 @@ _FIRA = {
     (False, True): "figit",
     (True, True): "figbi",
 }
-_PACKAGED = ("notos", "symbol1", "symbol2", "math")
-# A colour font has no outlines to embed, and a last-resort font draws a box for everything.
+# A colour font has no outlines, and a last-resort font draws a box for everything.
 _UNSUITABLE = re.compile("bold|italic|oblique|light|thin|black|colou?r|lastresort", re.IGNORECASE)
+_IN_NO_FONT = "\U0010ffff"
+_PIXELS = 160
+PICTURE_SIDE, PICTURE_MARGIN = 2, 0.5
+"""A character's picture is a square of this many ems, with its origin this far in and up."""
 
 
 class Glyph(Struct, frozen=True):
@@ -33,26 +43,45 @@ class Glyph(Struct, frozen=True):
     """At a size of one point."""
     thickened: bool
     """Bold was wanted, and the font has none."""
+    is_picture: bool = False
 
 
 @cache
 def glyph(character: str, bold: bool = False, italic: bool = False) -> Glyph | None:
-    code, own = ord(character), _packaged(_FIRA[bold, italic])
-    font = own if _has(own, code) else next((f for f in _others() if _has(f, code)), None)
-    if font is None:
-        return None
-    registerFont(font)
-    return Glyph(font.fontName, font.stringWidth(character, 1), bold and font is not own)
+    own = _packaged(_FIRA[bold, italic])
+    for font in _embeddable(own):
+        if font.face.charToGlyph.get(ord(character)):
+            registerFont(font)
+            return Glyph(font.fontName, font.stringWidth(character, 1), bold and font is not own)
+    for path in system_files():
+        face = None if _installed(path) else _face(path)
+        if face and _shape(face, character) not in (b"", _shape(face, _IN_NO_FONT)):
+            return Glyph(str(path), face.getlength(character) / _PIXELS, bold, is_picture=True)
+    return None
 
 
-def _has(font: TTFont, code: int) -> bool:
-    return bool(font.face.charToGlyph.get(code))
+@lru_cache(maxsize=256)
+def picture(character: str, drawn: Glyph, colour: str) -> ImageReader:
+    side, margin = PICTURE_SIDE * _PIXELS, PICTURE_MARGIN * _PIXELS
+    mask = Image.new("L", (side, side))
+    ImageDraw.Draw(mask).text(
+        (margin, side - margin),
+        character,
+        fill=255,
+        font=_face(Path(drawn.font)),
+        anchor="ls",
+        stroke_width=2 * drawn.thickened,
+    )
+    image = Image.new("RGB", mask.size, colour)
+    image.putalpha(mask)
+    return ImageReader(image)
 
 
-def _others() -> Iterator[TTFont]:
+def _embeddable(own: TTFont) -> Iterator[TTFont]:
     """Loaded one at a time, as far as the first that will do."""
-    yield from map(_packaged, _PACKAGED)
-    yield from filter(None, map(_installed, _system_files()))
+    yield own
+    yield _packaged("notos")
+    yield from filter(None, map(_installed, system_files()))
 
 
 @cache
@@ -65,13 +94,29 @@ def _packaged(name: str) -> TTFont:
 def _installed(path: Path) -> TTFont | None:
     """None for a font that is damaged, forbids embedding, or has PostScript outlines."""
     try:
-        return TTFont(str(path), str(path))
+        return TTFont(str(path), str(path)) if path.suffix.lower() != ".otf" else None
     except (TTFError, OSError, LookupError, ValueError, struct.error):
         return None
 
 
 @cache
-def _system_files() -> list[Path]:
+def _face(path: Path) -> FreeTypeFont | None:
+    try:
+        return FreeTypeFont(path, _PIXELS, layout_engine=Layout.BASIC)
+    except OSError:
+        return None
+
+
+def _shape(face: FreeTypeFont, character: str) -> bytes:
+    """Pillow can't say what a font lacks, but it draws all that it lacks alike."""
+    try:
+        return bytes(face.getmask(character))
+    except OSError:
+        return b""
+
+
+@cache
+def system_files() -> list[Path]:
     """Largest first: those have the most scripts, so that a name is likely to be in one font."""
     try:
         paths = [Path(name) for name in get_system_fonts_filename()]
@@ -80,8 +125,8 @@ def _system_files() -> list[Path]:
     suitable = (
         path
         for path in paths
-        if path.suffix.lower() in (".ttf", ".ttc")
+        if path.suffix.lower() in (".ttf", ".ttc", ".otf", ".otc")
         and not _UNSUITABLE.search(path.name)
         and path.is_file()
     )
-    return sorted(suitable, key=lambda path: (-path.stat().st_size, path))
+    return sorted(suitable, key=lambda path: ("Serif" in path.name, -path.stat().st_size, path))

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
+from typing import Final
 
 from arabic_reshaper import ArabicReshaper  # type: ignore[attr-defined]  # it has no __all__
 from bidi.algorithm import get_display
@@ -12,7 +13,7 @@ from msgspec import Struct
 from reportlab.pdfgen.canvas import Canvas
 
 from refdesk.publish.document import Ink, Run, Words, printable
-from refdesk.publish.pdf.fonts import Glyph, glyph
+from refdesk.publish.pdf.fonts import PICTURE_MARGIN, PICTURE_SIDE, Glyph, glyph, picture
 
 COLOURS = {
     Ink.PLAIN: "#1b2130",
@@ -23,7 +24,8 @@ COLOURS = {
 }
 """All dark enough for a printer that has only black."""
 
-_BOX = "□"
+_FILLED_AND_STROKED: Final = 2
+_BOX = "▯"  # FiraGO has this one
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 # A figure after a name is left out of it. Reordering whole lines would swap the two.
 _BACKWARDS = re.compile(
@@ -41,10 +43,12 @@ class Style(Struct, frozen=True):
 
 
 class Fragment(Struct, frozen=True):
+    """Text in one font and one ink, or else a single character that is drawn as a picture."""
+
     text: str
     glyph: Glyph
-    """Of its first character. All are in the same font."""
     ink: Ink
+    offset: float
 
 
 class SetLine(Struct, frozen=True):
@@ -53,23 +57,22 @@ class SetLine(Struct, frozen=True):
     style: Style
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
-        if not self.fragments:
-            return
-        style = self.style
-        canvas.saveState()
-        canvas.setLineWidth(style.size / 30)
-        text = canvas.beginText(left, top - style.leading / 2 - style.size * 0.34)
-        if style.tracking:
-            text.setCharSpace(style.tracking)
+        size = self.style.size
+        baseline = top - self.style.leading / 2 - size * 0.34
         for fragment in self.fragments:
-            text.setFont(fragment.glyph.font, style.size)
-            text.setFillColor(COLOURS[fragment.ink])
+            start, colour = left + fragment.offset, COLOURS[fragment.ink]
+            if fragment.glyph.is_picture:
+                image, side = picture(fragment.text, fragment.glyph, colour), PICTURE_SIDE * size
+                margin = PICTURE_MARGIN * size
+                canvas.drawImage(image, start - margin, baseline - margin, side, side, mask="auto")
+                continue
+            canvas.setFont(fragment.glyph.font, size)
+            canvas.setFillColor(colour)
             if fragment.glyph.thickened:
-                text.setStrokeColor(COLOURS[fragment.ink])
-            text.setTextRenderMode(2 if fragment.glyph.thickened else 0)
-            text.textOut(fragment.text)
-        canvas.drawText(text)
-        canvas.restoreState()
+                canvas.setStrokeColor(colour)
+                canvas.setLineWidth(size / 30)
+            mode = _FILLED_AND_STROKED if fragment.glyph.thickened else None
+            canvas.drawString(start, baseline, fragment.text, mode, self.style.tracking)
 
 
 class Setter:
@@ -128,7 +131,7 @@ class Setter:
 @cache
 def _reshaper() -> ArabicReshaper:
     """Gives each Arabic letter its joined form, and keeps the vowel marks."""
-    return ArabicReshaper({"delete_harakat": False, "shift_harakat_position": True})
+    return ArabicReshaper({"delete_harakat": False, "use_unshaped_instead_of_isolated": True})
 
 
 def _glyph(character: str, run: Run) -> Glyph:
@@ -144,17 +147,17 @@ def _measure(text: str, run: Run, style: Style) -> float:
 def _set(pieces: list[tuple[str, Run]], style: Style) -> SetLine:
     while pieces and pieces[-1][0].isspace():
         pieces.pop()
-    fragments: list[Fragment] = []
-    width = 0.0
+    fragments, width = [], 0.0
     for run, texts in groupby(pieces, lambda piece: piece[1]):
         text = "".join(text for text, _ in texts)
         text = _BACKWARDS.sub(lambda found: str(get_display(found[0], base_dir="R")), text)
-        width += _measure(text, run, style)
-        fragments += _by_font(text, run)
+        for part in _by_font(text, run):
+            fragments.append(Fragment(part, _glyph(part[0], run), run.ink, width))
+            width += _measure(part, run, style)
     return SetLine(tuple(fragments), width, style)
 
 
-def _by_font(text: str, run: Run) -> Iterator[Fragment]:
+def _by_font(text: str, run: Run) -> Iterator[str]:
     for _, characters in groupby(text, lambda each: _glyph(each, run).font):
         same = "".join(characters)
-        yield Fragment(same, _glyph(same[0], run), run.ink)
+        yield from same if _glyph(same[0], run).is_picture else [same]

@@ -78,7 +78,7 @@ def side_by_side(*columns: Column, gap: float = 0) -> list[Strip]:
     return strips
 
 
-def underlined(strips: list[Strip], width: float, padding: float = 3.5) -> list[Strip]:
+def underlined(strips: list[Strip], width: float, padding: float = 3) -> list[Strip]:
     """The strips as a row of a table: with room above and below, and a rule beneath."""
     strips[0].gap = padding
     strips[-1].height += padding

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QPageSize
 from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget
 
@@ -24,6 +24,7 @@ from refdesk_ui.widgets.layout import STRETCH, Empty, Panel, column, row, split
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided, set_role
 
+_PROGRESS_MS = 150
 _FILE_KINDS = {".pdf": "PDF (*.pdf)", ".json": "Fight record (*.json)", ".txt": "Text (*.txt)"}
 _PAGE_SIZES = {Paper.A4: QPageSize.PageSizeId.A4, Paper.LETTER: QPageSize.PageSizeId.Letter}
 _ABOUT_RECORDS = (
@@ -38,6 +39,8 @@ class ExportDialog(QDialog):
         super().__init__(desk.window)
         self._desk, self._subjects = desk, subjects
         self._job: Job[Output] | None = None
+        self._ticker = QTimer(self, interval=_PROGRESS_MS)
+        self._ticker.timeout.connect(self._show_progress)
         self.output: Output | None = None
         """None while it is being made."""
         self.setWindowTitle("Export")
@@ -152,10 +155,17 @@ class ExportDialog(QDialog):
         if self._job is not None:
             self._job.cancel()
         self._take(None)
-        self._job = Job(self, self._work(), self._take, self._fail, "Preparing the export…")
+        self._job = Job(self, self._work(), self._take, self._fail)
+        self._ticker.start()
+
+    def _show_progress(self) -> None:
+        """In the dialog's own foot, since closing it or picking afresh is the way to cancel."""
+        done, of = self._job.progress if self._job else (0, 0)
+        self.status.setText(f"Preparing… {100 * done // of}%" if of else "Preparing…")
 
     def _take(self, output: Output | None) -> None:
         self.output = output
+        self._ticker.stop()
         posts = output.posts if output else ()
         for each in (self.save_button, self.print_button, self.copy_button):
             each.setEnabled(output is not None and each.isVisibleTo(self))
@@ -172,6 +182,8 @@ class ExportDialog(QDialog):
             self._show_post()
 
     def _fail(self, message: str) -> None:
+        self._ticker.stop()
+        self.status.setText("")
         self.notice.say(message)
 
     def _show_post(self) -> None:

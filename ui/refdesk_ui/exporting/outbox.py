@@ -89,7 +89,8 @@ class Outbox:
         """With nothing new, the last post again. After a restart, that is its last exchange."""
         if _has_news(kept):
             return kept.copied
-        return min(self._sent.since, kept.copied - 1) if self._sent else kept.copied - 1
+        before_latest = _latest(kept) - 1
+        return min(self._sent.since, before_latest) if self._sent else before_latest
 
     def _draft(self, kept: Kept, since: int) -> Draft:
         forum, detail, log = usual_forum(self._league), usual_detail(self._league), kept.fight.log
@@ -97,6 +98,12 @@ class Outbox:
         return Draft(since, len(log) - 1, log[-1], forum, detail, written)
 
 
+def _latest(kept: Kept) -> int:
+    """The number of the last entry that the players may hear of."""
+    log = kept.fight.log
+    entries = ((number, log[number].entry) for number in reversed(range(len(log))))
+    return next(n for n, entry in entries if not (isinstance(entry, Note) and entry.private))
+
+
 def _has_news(kept: Kept) -> bool:
-    entries = (played.entry for played in kept.fight.log[kept.copied + 1 :])
-    return not all(isinstance(entry, Note) and entry.private for entry in entries)
+    return _latest(kept) > kept.copied

@@ -1,0 +1,106 @@
+import pytest
+
+from playing import case
+from publish.readers import pdf_text
+from refdesk.errors import InputError
+from refdesk.fight.chronicle import Chronicle
+from refdesk.fight.entries import Act, Call, Entrant, Join, Note, Override
+from refdesk.publish.document import Passage
+from refdesk.publish.exchanges import Detail, passage
+from refdesk.publish.fights import awards_document, exchange_document, fight_document, post_document
+from refdesk.publish.forums import TEXT
+from refdesk.publish.paper import to_pdf
+from refdesk.publish.posts import as_text
+from refdesk.publish.records import write_record
+
+
+def text(document):
+    return as_text(document, TEXT)
+
+
+@pytest.fixture(scope="module")
+def duel():
+    return case("power-level-duel.yaml")
+
+
+def test_a_post_has_the_news_its_working_the_totals_and_who_is_next(duel):
+    assert text(post_document(duel.until(6), since=4)).split("\n") == [
+        "Round 2",
+        "Kael attacks Rusk with Heavy Punch. Rusk takes it.",
+        "  Force of Heavy Punch 50% × 7 × 100 = 350 · Kael −1 endurance",
+        "Rusk −350 HP → 225",
+        "",
+        "Rusk: 225/750 HP · 13/16 endurance · Attacks left 1 of 1 · Defends left 1 of 1"
+        " · May give up at 150 HP",
+        "Kael: 725/1,000 HP · 17/20 endurance · Attacks left 0 of 1 · Defends left 1 of 1",
+        "Rusk to act.",
+    ]
+
+
+def test_the_working_is_full_or_brief_or_left_out(duel):
+    full, brief, none = (text(post_document(duel.until(2), 0, detail)) for detail in Detail)
+    assert "Rusk's HP: 750 − 175 = 575" in full
+    assert "Enough endurance" in full
+    assert "Damage 250 × (100% − 30%) = 175" in brief
+    assert "Enough endurance" not in brief
+    assert "×" not in none
+    assert "Rusk −175 HP → 575" in none
+
+
+def test_a_brief_working_shows_a_rounding_only_when_it_changes_something():
+    assert "1,600 ÷ 3 = 533⅓ → 534" in text(exchange_document(case("mobile-suit-duel.yaml"), 4))
+    blocked = text(exchange_document(case("spirit-power-battle.yaml"), 4))
+    assert "Damage 28 − 50% × 40 = 8, then max(0, 8) = 8" in blocked
+
+
+@pytest.mark.parametrize("name", ["tub-duel", "mobile-suit-duel", "spirit-power-battle"])
+def test_a_post_since_any_entry_tells_just_what_the_whole_chronicle_does(name):
+    fight = case(f"{name}.yaml")
+    chronicle = Chronicle(fight.log)
+    for since in range(-1, len(fight.log)):
+        blocks = post_document(fight, since, Detail.NONE).blocks
+        expected = (passage(exchange, Detail.NONE) for exchange in chronicle.since(since))
+        assert [b for b in blocks if isinstance(b, Passage)] == list(filter(None, expected))
+
+
+@pytest.mark.parametrize("ending", [(), (Call("draw"),)])
+def test_secrets_and_private_notes_are_in_no_export(ending):
+    secret = Act(1, "cast", {"spell": "Fireball", "mp": 7771}, force="a hidden favour")
+    notes = (Note("Ryker cheats", private=True), Note("Rain falls."))
+    fight = case("tub-duel.yaml").until(3).enter(secret, *notes, *ending)
+    whole = fight_document(fight, detail=Detail.FULL)
+    exports = (
+        text(post_document(fight, 3, Detail.FULL)),
+        text(whole),
+        pdf_text(to_pdf(whole).data),
+        write_record(fight).decode(),
+    )
+    for export in exports:
+        assert "Rain falls." in export
+        assert not any(word in export for word in ("7771", "7,771", "favour", "cheats"))
+    assert text(exchange_document(fight, 4, Detail.FULL)).endswith("\nMegido has declared.")
+
+
+def test_declarations_are_told_once_all_are_in_with_the_first_to_act_first():
+    post = text(post_document(case("tub-duel.yaml").until(5), since=4))
+    assert "Megido: Cast Fireball with 16 MP. Ryker: Move closer." in post
+
+
+def test_the_whole_fight_has_its_overrides_and_the_sheet_of_a_late_joiner(duel):
+    late = Join(Entrant("Mira", {"speed": 77}))
+    told = text(fight_document(duel.until(2).enter(Override(0, {"hp": 9}, "a typo"), late), 12))
+    assert "Fight 12" in told
+    assert "The referee sets Rusk's HP to 9. Reason: a typo." in told
+    assert "Speed 77" in told.partition("Round 1")[0]
+
+
+def test_the_awards_can_be_posted_alone(duel):
+    awards = text(awards_document(duel))
+    assert "Kael: +150 credits, +2 stat points." in awards
+    assert "attacks" not in awards
+    assert "not settled yet" in text(awards_document(duel.until(2)))
+
+
+def test_an_entry_that_does_not_exist_is_named(duel):
+    with pytest.raises(InputError, match="no entry 99"):
+        exchange_document(duel, 99)

@@ -1,0 +1,124 @@
+import pytest
+
+from refdesk.fight.entries import Note
+from refdesk.publish.exchanges import Detail
+from refdesk_ui.exporting.dialog import ExportDialog
+from refdesk_ui.exporting.post_pane import PostPane
+
+
+@pytest.fixture
+def new_pane(qtbot, desk, duel):
+    def make():
+        pane = PostPane(desk, 1)
+        qtbot.addWidget(pane)
+        pane.show()
+        return pane
+
+    return make
+
+
+@pytest.fixture
+def pane(new_pane):
+    return new_pane()
+
+
+@pytest.fixture
+def enter(desk):
+    return lambda *entries: desk.league.fights.enter(1, *entries)
+
+
+def test_the_post_follows_the_fight_and_starts_afresh_after_a_copy(pane, duel, enter, clipboard):
+    enter(*duel[:2])
+    assert "Kael attacks Rusk with Blast" in pane.preview.toPlainText()
+    pane.copy_button.click()
+    assert "[b]Kael[/b] attacks Rusk with Blast" in clipboard()
+    assert clipboard() == pane.source.toPlainText()
+    assert pane.status.text() == "copied"
+    enter(*duel[2:4])
+    assert pane.status.text() == "since last copy"
+    pane.copy_button.click()
+    assert "Beam" in clipboard()
+    assert "Blast" not in clipboard()
+
+
+def test_with_nothing_new_for_the_players_the_last_post_is_copied_again(
+    pane, duel, enter, clipboard
+):
+    enter(*duel[:4])
+    pane.copy()
+    first = clipboard()
+    enter(Note("watch Kael", private=True))
+    pane.copy()
+    assert clipboard() == first
+    assert "watch Kael" not in pane.preview.toPlainText()
+
+
+def test_after_a_restart_a_settled_fight_still_has_a_post(new_pane, desk, duel, enter, clipboard):
+    enter(*duel, Note("paid", private=True))
+    desk.league.fights.mark_copied(1, len(duel) + 1)
+    new_pane().copy()
+    assert "+150 credits" in clipboard()
+
+
+def test_an_entry_made_again_after_an_undo_is_news(pane, desk, duel, enter, clipboard):
+    enter(duel[0])
+    enter(duel[1])
+    pane.copy()
+    desk.league.fights.undo(1)
+    enter(Note("A replay is called."))
+    pane.copy()
+    assert "A replay is called." in clipboard()
+    assert "defends with Guard" not in clipboard()
+
+
+def test_the_forum_and_the_working_are_the_leagues(new_pane, duel, enter):
+    one, other = new_pane(), new_pane()
+    enter(*duel[:2])
+    one.forum.pick("discord")
+    one.working.pick(Detail.NONE)
+    for pane in (other, new_pane()):
+        assert (pane.forum.currentText(), pane.working.currentText()) == ("Discord", "No working")
+        assert "**Kael** attacks" in pane.source.toPlainText()
+        assert "×" not in pane.source.toPlainText()
+
+
+def test_parts_are_copied_in_turn_and_count_only_once_all_have_gone(pane, desk, enter, clipboard):
+    pane.forum.pick("discord")
+    enter(*(Note(f"{word} " * 300) for word in ("one", "two", "six")))
+    assert pane.copy_button.text().startswith("Copy 1 of 3")
+    pane.copy()
+    enter(Note("Meanwhile."))
+    assert pane.copy_button.text().startswith("Copy 2 of 3")
+    pane.copy()
+    assert clipboard().startswith("Part 2 of 3\n*two")
+    assert desk.league.fights.open(1).copied == -1
+    pane.copy()
+    assert desk.league.fights.open(1).copied == 3
+    pane.copy()
+    assert "Meanwhile." in clipboard()
+    assert "six" not in clipboard()
+
+
+def test_a_long_backlog_is_previewed_by_its_end_and_copied_whole(pane, enter, clipboard):
+    enter(*(Note(f"Beat {number}.") for number in range(100)))
+    assert pane.status.text() == "end of 100 entries"
+    assert "Beat 99." in pane.preview.toPlainText()
+    assert "Beat 0." not in pane.preview.toPlainText()
+    pane.copy()
+    assert clipboard().count("Beat") == 100
+
+
+def test_narration_is_shown_as_plain_text_and_the_source_is_a_click_away(pane, enter):
+    enter(Note("<h1>Boom</h1> [b]x"))
+    assert "<h1>Boom</h1> [b]x" in pane.preview.toPlainText()
+    pane.source_button.click()
+    assert pane.source.isVisible()
+    assert not pane.preview.isVisible()
+
+
+def test_the_pane_fits_a_narrow_column_and_opens_the_export_dialog(qtbot, pane, desk):
+    assert pane.minimumSizeHint().width() <= 330
+    pane.export_button.click()
+    dialog = desk.window.findChild(ExportDialog)
+    qtbot.waitUntil(lambda: dialog.output is not None)
+    assert dialog.output.data.startswith(b"%PDF")
