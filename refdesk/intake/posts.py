@@ -58,15 +58,13 @@ def clauses_of(post: str) -> tuple[str, ...]:
     return tuple(filter(None, (part.strip() for part in _CLAUSE_END.split(narration(post)))))
 
 
-def likely_author(fight: Fight, post: str) -> int | None:
-    """Of the fighters being asked, the one whose own moves the post names most."""
-    clauses = clauses_of(post)
+def likely_author(fight: Fight, post: str, in_view: int) -> int | None:
+    """Of the fighters being asked, the one whose own items the post names most."""
 
-    def fit(seat: int) -> tuple[int, int]:
+    def fit(seat: int) -> tuple[int, bool]:
         lists = fight.state.fighters[seat].sheet.lists.values()
         named = sum(position_of(name, post) is not None for items in lists for name in items)
-        first = position_of(fight.state.fighters[seat].name, " ".join(clauses))
-        return named, -(len(post) if first is None else first)
+        return named, seat == in_view
 
     return max((who.seat for who in fight.question.who), key=fit, default=None)
 

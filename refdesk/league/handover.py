@@ -20,7 +20,7 @@ from refdesk.fight.fight import results
 from refdesk.files import read_text
 from refdesk.formula.values import Value
 from refdesk.league.condition import carried_pools
-from refdesk.league.imports import Existing, Imports, details_of, name_key
+from refdesk.league.imports import Existing, Imports, Progress, details_of, name_key, unwatched
 from refdesk.league.league import League
 from refdesk.league.roster import Member
 from refdesk.rules.library import ruleset_from_text
@@ -148,18 +148,20 @@ def already_here(league: League, parcel: Parcel) -> list[str]:
     return [each.name for each in parcel.fighters if name_key(each.name) in here.get(each.game, ())]
 
 
-def take_over(league: League, parcel: Parcel, existing: Existing | None) -> TakenOver:
+def take_over(
+    league: League, parcel: Parcel, existing: Existing | None, progress: Progress = unwatched
+) -> TakenOver:
     """All or nothing. With `SKIP`, a fighter of the same name keeps this league's sheet."""
     with league.together():
         ids: dict[int, int] = {}
         for game in dict.fromkeys(each.game for each in parcel.fighters):
-            ids |= _settle_in(league, parcel, game, existing)
+            ids |= _settle_in(league, parcel, game, existing, progress)
         number = _resume(league, parcel, parcel.fight, ids) if parcel.fight else None
     return TakenOver(list(ids.values()), number)
 
 
 def _settle_in(
-    league: League, parcel: Parcel, game: str, existing: Existing | None
+    league: League, parcel: Parcel, game: str, existing: Existing | None, progress: Progress
 ) -> dict[int, int]:
     """This league's id for each of the sender's."""
     rules = league.games.rules(game) if game in league.games.ids() else parcel.rules(game)
@@ -170,7 +172,7 @@ def _settle_in(
         ids = {t.id: namesakes[k][0].id for t in travellers if (k := name_key(t.name)) in namesakes}
         travellers = [each for each in travellers if each.id not in ids]
     arrivals = [_arriving(rules, each) for each in travellers]
-    receipt = imports.store(rules, imports.match(game, arrivals, existing), parcel.league)
+    receipt = imports.store(rules, imports.match(game, arrivals, existing), parcel.league, progress)
     for traveller, fighter in zip(travellers, receipt.fighters, strict=True):
         ids[traveller.id] = fighter
         if traveller.portrait:

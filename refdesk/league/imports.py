@@ -88,7 +88,7 @@ def some_of(names: Sequence[str]) -> str:
     return listed([*names[:_MOST_NAMED], *([f"{rest:,} more"] if rest > 0 else [])])
 
 
-def _unwatched(done: int, of: int) -> None:
+def unwatched(done: int, of: int) -> None:
     pass
 
 
@@ -135,7 +135,7 @@ class Imports:
         rules: Ruleset,
         matched: Sequence[tuple[Arrival, int | None]],
         source: str,
-        progress: Progress = _unwatched,
+        progress: Progress = unwatched,
     ) -> Receipt:
         """All or none. `progress` cancels it by raising."""
         blank, added, updated, fighters = read_sheet(rules, {}), [], [], []

@@ -1,15 +1,7 @@
-"""Entry points that the window imports."""
+"""Bringing things in from the window: sheets, pasted dice and posts, and handed-over fights."""
 
-from PySide6.QtWidgets import QWidget
+from refdesk_ui.importing.dialog import import_sheets
+from refdesk_ui.importing.menu import install
+from refdesk_ui.importing.pasting import attach
 
-
-def import_sheets(*_: object) -> None:
-    return None
-
-
-def install(*_: object) -> None:
-    return None
-
-
-def attach(*_: object) -> None:
-    return None
+__all__ = ["attach", "import_sheets", "install"]

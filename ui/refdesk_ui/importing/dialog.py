@@ -1,0 +1,226 @@
+"""The import dialog: paste or drop, look over what was read, mend it, and only then store it."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDialog, QHeaderView, QStackedWidget, QTableView
+
+from refdesk.errors import InputError
+from refdesk.intake.labels import Labels
+from refdesk.intake.reading import likeliest_game, read
+from refdesk.intake.report import counted, summary
+from refdesk.league import League
+from refdesk.league.imports import Existing, Imports, Receipt
+from refdesk_ui.desk import Desk
+from refdesk_ui.importing.background import on_league
+from refdesk_ui.importing.models import SheetsModel
+from refdesk_ui.importing.plan import Decisions, Hold, Plan
+from refdesk_ui.importing.remarks_panel import RemarksPanel
+from refdesk_ui.importing.sheet_panel import SheetPanel
+from refdesk_ui.importing.source_panel import Request, SourcePanel, files_in
+from refdesk_ui.widgets.controls import Picker, as_list, button
+from refdesk_ui.widgets.jobs import Job, Report
+from refdesk_ui.widgets.layout import Empty, Panel, column, row, split
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import Elided
+
+_PAUSE_MS = 150
+_ADVICE = (
+    "Paste sheets on the left, as plain text, BBCode, HTML or Markdown, or drop a CSV, xlsx, xls "
+    "or ods file. Nothing is stored until you have looked it over."
+)
+EXISTING = (
+    ("Update those fighters", Existing.UPDATE),
+    ("Add them as others", Existing.ADD),
+    ("Keep mine as they are", Existing.SKIP),
+)
+
+
+def import_sheets(desk: Desk, given: Iterable[Path | str] = ()) -> "ImportDialog":
+    dialog = ImportDialog(desk)
+    dialog.source.attach(given)
+    dialog.open()
+    return dialog
+
+
+class ImportDialog(QDialog):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.window)
+        self._desk, self._imports = desk, Imports(desk.league)
+        self.plan: Plan | None = None
+        self._decisions = Decisions()
+        self._reading: Job[Plan] | None = None
+        self.setWindowTitle("Import sheets")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setAcceptDrops(True)
+        self.resize(1200, 660)
+        self.source, self.remarks, self.sheet = SourcePanel(desk), RemarksPanel(), SheetPanel()
+        self.notice, self.status = Notice(), Elided(role="muted")
+        self.confirm = button("Import", self._store, "primary")
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._read)
+        self._lay_out()
+        self.source.changed.connect(self._source_changed)
+        self.remarks.mapped.connect(self._map)
+        self.remarks.line_wanted.connect(self.source.show_line)
+        self.sheet.changed.connect(self._take_stock)
+        self._show_nothing("")
+        self.source.setFocus()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(files_in(event.mimeData())))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.source.attach(files_in(event.mimeData()))
+
+    def _lay_out(self) -> None:
+        preferences = self._desk.preferences
+        review = split(preferences, "import-review", (self._list(), 2), (self.sheet, 3))
+        self._empty = Empty("Bring in your sheets", _ADVICE)
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self._empty)
+        self._pages.addWidget(review)
+        left = split(preferences, "import-left", (self.source, 4), (self.remarks, 3), vertical=True)
+        foot = row(self.status, button("Cancel", self.reject), self.confirm)
+        foot.setStretch(0, 1)
+        whole = split(preferences, "import", (left, 4), (self._pages, 8))
+        layout = column(whole, self.notice, foot, gap=10, margin=14)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+
+    def _list(self) -> Panel:
+        self.model = SheetsModel(self)
+        self.table = QTableView()
+        self.table.setModel(self.model)
+        as_list(self.table, "Sheets found", 28)
+        self.table.setSelectionMode(QTableView.SelectionMode.SingleSelection)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        header.resizeSection(1, 92)
+        header.resizeSection(2, 68)
+        self.table.selectionModel().currentRowChanged.connect(self._show_sheet)
+        self.existing = Picker(
+            "Names already on the roster", [("Names already on the roster…", None), *EXISTING]
+        )
+        self.existing.activated.connect(self._decide_all)
+        panel = Panel("Found")
+        panel.body.addWidget(self.table, 1)
+        panel.body.addWidget(self.existing)
+        return panel
+
+    def _source_changed(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self.confirm.setEnabled(False)
+        self._pause.start()
+
+    def _read(self) -> None:
+        request, path, decisions = self.source.request(), self._desk.league.path, self._decisions
+        if not request.given:
+            self._show_nothing("")
+            return
+
+        def work(report: Report) -> Plan:
+            with League(path) as league:
+                return _plan(league, request, decisions, report)
+
+        # A progress dialog would interrupt typing, and what can be typed is quickly read.
+        is_typed = request.given == (self.source.box.toPlainText(),)
+        title = "" if is_typed else "Reading the sheets…"
+        self._reading = Job(self, work, self._show, self._show_nothing, title)
+
+    def _show_nothing(self, error: str) -> None:
+        self.plan = None
+        self._pages.setCurrentIndex(0)
+        self.remarks.hide()
+        self.status.setText("")
+        self.confirm.setText("Import")
+        self.confirm.setEnabled(False)
+        self.notice.say(error)
+
+    def _show(self, plan: Plan) -> None:
+        self.plan, at = plan, max(0, self.table.currentIndex().row())
+        self._pages.setCurrentIndex(1 if plan.drafts else 0)
+        self.remarks.show_plan(plan, self._imports.mapped_labels(plan.rules.id))
+        self.remarks.show()
+        self.model.show_plan(plan)
+        self.table.selectRow(min(at, len(plan.drafts) - 1))
+        self._take_stock()
+
+    def _show_sheet(self) -> None:
+        if self.plan and (at := self.table.currentIndex().row()) >= 0:
+            self.sheet.show_sheet(self.plan, at)
+
+    def _take_stock(self) -> None:
+        if (plan := self.plan) is None:
+            return
+        self.model.refresh()
+        self.remarks.refresh()
+        self.existing.setVisible(any(map(plan.namesakes, range(len(plan.drafts)))))
+        self.status.setText(f"{plan.rules.name}: {summary(plan.as_corrected())}")
+        faulty, undecided, count = plan.held(Hold.PROBLEM), plan.held(Hold.UNDECIDED), plan.count
+        self.confirm.setText(f"Import {counted(count, 'sheet')}" if count else "Import")
+        self.confirm.setEnabled(count > 0 and not faulty and not undecided)
+        if faulty:
+            draft = plan.drafts[faulty[0]]
+            text = f"{counted(len(faulty), 'sheet')} to mend. {draft.name} {draft.problems[0]}"
+            self.notice.say(text, remedy=("Skip these", partial(self._skip, plan, faulty)))
+        elif undecided:
+            text = f"{counted(len(undecided), 'name')} already on the roster: add, or update?"
+            self.notice.say(text, "warning", ("Show me", partial(self._point_at, undecided[0])))
+        elif not plan.drafts:
+            self.notice.say(f"No {plan.rules.name} sheet was found. Check the game and the labels.")
+        else:
+            self.notice.clear()
+
+    def _point_at(self, at: int) -> None:
+        self.table.selectRow(at)
+        self.sheet.fate.setFocus()
+
+    def _skip(self, plan: Plan, sheets: list[int]) -> None:
+        for at in sheets:
+            plan.decide(at, Existing.SKIP)
+        self._show_sheet()
+        self._take_stock()
+
+    def _decide_all(self) -> None:
+        picked = self.existing.picked
+        self._decisions.existing = picked if isinstance(picked, Existing) else None
+        self._show_sheet()
+        self._take_stock()
+
+    def _map(self, label: str, id_: str) -> None:
+        if self.plan:
+            with self.notice.catching():
+                self._imports.map_labels(self.plan.rules.id, {label: id_})
+                self._source_changed()
+
+    def _store(self) -> None:
+        if (plan := self.plan) is None:
+            return
+        matched, title = plan.matched(), self.source.request().title
+
+        def work(league: League, report: Report) -> Receipt:
+            return Imports(league).store(plan.rules, matched, title, report)
+
+        on_league(self._desk, self.confirm, self.notice, "Storing the sheets…", work, self._stored)
+
+    def _stored(self, receipt: Receipt) -> None:
+        self.accept()
+        self._desk.show_fighter(receipt.fighters[0])
+        self._desk.notify(f"Imported: {receipt}. The File menu can undo it.")
+
+
+def _plan(league: League, request: Request, decisions: Decisions, report: Report) -> Plan:
+    imports, sources = Imports(league), request.sources()
+    games = [league.games.rules(request.game)] if request.game else league.games.playable()
+    known = [Labels(rules, imports.mapped_labels(rules.id)) for rules in games]
+    labels = known[0] if len(known) == 1 else likeliest_game(sources, known)
+    if labels is None:
+        raise InputError("The labels don't show which game this is. Pick it, under the source.")
+    reading = read(sources, labels, request.decimal_mark, report)
+    return Plan(reading, labels, imports.namesakes(labels.rules.id), decisions)

@@ -1,0 +1,155 @@
+"""The review's tables: the sheets that were found, and the values of one of them."""
+
+from typing import TypeAlias
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor
+
+from refdesk.intake.findings import Concern
+from refdesk.intake.items import write_item
+from refdesk.intake.labels import IGNORED, Role, Slot
+from refdesk.intake.report import counted, editable
+from refdesk.league.imports import Existing
+from refdesk.rules.sheet import Sheet
+from refdesk_ui import theme
+from refdesk_ui.importing.plan import Plan
+from refdesk_ui.widgets.text import tip
+
+Index: TypeAlias = QModelIndex | QPersistentModelIndex
+Cell: TypeAlias = tuple[str, str]
+"""Its text, and its colour if that is not the usual one."""
+
+_DATA = Qt.ItemDataRole
+_ROOT = QModelIndex()
+
+
+class _Table(QAbstractTableModel):
+    headings: tuple[str, ...] = ()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._count = 0
+
+    def cell(self, row: int, column: int) -> Cell:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(self.headings) - 1))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self._count
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.headings)
+
+    def headerData(self, section: int, way: Qt.Orientation, role: int = 0) -> str | None:
+        is_heading = role == _DATA.DisplayRole and way is Qt.Orientation.Horizontal
+        return self.headings[section] if is_heading else None
+
+    def data(self, index: Index, role: int = 0) -> str | QColor | None:
+        if role not in (_DATA.DisplayRole, _DATA.ToolTipRole, _DATA.ForegroundRole):
+            return None
+        text, colour = self.cell(index.row(), index.column())
+        if role == _DATA.ForegroundRole:
+            return QColor(colour) if colour else None
+        return tip(text) if role == _DATA.ToolTipRole else " ".join(text.split())
+
+    def _reset(self, count: int) -> None:
+        self.beginResetModel()
+        self._count = count
+        self.endResetModel()
+
+
+class SheetsModel(_Table):
+    headings = ("Name", "Read", "Then")
+    _plan: Plan
+
+    def show_plan(self, plan: Plan) -> None:
+        self._plan = plan
+        self._reset(len(plan.drafts))
+
+    def cell(self, row: int, column: int) -> Cell:
+        draft, fate, colours = self._plan.drafts[row], self._plan.fate(row), theme.colours()
+        if column == 0:
+            return draft.name or "(no name)", colours.faint if fate is Existing.SKIP else ""
+        if column == 1 and draft.problems:
+            return counted(len(draft.problems), "problem"), colours.bad
+        if column == 1:
+            notes = len(draft.remarks)
+            return (counted(notes, "note"), colours.warning) if notes else ("Clean", colours.good)
+        if fate is None:
+            return "Choose", colours.warning
+        return fate.value.capitalize() if isinstance(fate, Existing) else "Update", ""
+
+
+class ValuesModel(_Table):
+    headings = ("Field", "Value", "From")
+    corrected = Signal()
+    _plan: Plan
+    _base: Sheet
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.slots: list[Slot] = []
+        self._at = 0
+
+    def show_sheet(self, plan: Plan, at: int) -> None:
+        self._plan, self._at, self._base = plan, at, plan.base(at)
+        self.slots = [slot for slot in plan.labels.slots.values() if slot is not IGNORED]
+        self._reset(len(self.slots))
+
+    def cell(self, row: int, column: int) -> Cell:
+        slot, draft, colours = self.slots[row], self._plan.drafts[self._at], theme.colours()
+        concerns = {remark.concern for remark in draft.remarks if remark.slot == slot.id}
+        is_given = slot.id in draft.values or slot.id in draft.lists
+        if column == 0:
+            return slot.label, colours.muted
+        if Concern.PROBLEM in concerns:
+            return self._written(slot) if column == 1 else "problem", colours.bad
+        if not is_given:
+            is_kept = isinstance(self._plan.fate(self._at), int)
+            source = "unchanged" if is_kept else "default"
+            return self._inherited(slot) if column == 1 else source, colours.muted
+        if column == 1:
+            value = draft.values.get(slot.id)
+            is_prose = slot.role is Role.LIST or value == ""
+            return self._written(slot) if is_prose else slot.fields[0].show(value), ""
+        places = (g.place for g in draft.found.givens if slot.id in g.slot.id.split("+"))
+        place = "you" if self._plan.is_corrected(self._at, slot.id) else next(places, "")
+        return (f"{place}, see note", colours.warning) if concerns else (place, colours.muted)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = super().flags(index)
+        return flags | Qt.ItemFlag.ItemIsEditable if index.column() == 1 else flags
+
+    def data(self, index: Index, role: int = 0) -> str | QColor | None:
+        if role == _DATA.EditRole:
+            return self._written(self.slots[index.row()])
+        return super().data(index, role)
+
+    def setData(self, index: Index, value: object, role: int = _DATA.EditRole) -> bool:
+        slot, draft = self.slots[index.row()], self._plan.drafts[self._at]
+        is_faulty = any(problem.slot == slot.id for problem in draft.problems)
+        if is_faulty or value != self._written(slot):
+            self._plan.correct(self._at, slot.id, str(value))
+            self._base = self._plan.base(self._at)
+            self.refresh()
+            self.corrected.emit()
+        return True
+
+    def _written(self, slot: Slot) -> str:
+        return editable(self._plan.drafts[self._at], slot, self._plan.rules)
+
+    def _inherited(self, slot: Slot) -> str:
+        if slot.role is Role.LIST:
+            items = self._plan.rules.lists[slot.id]
+            return "; ".join(write_item(items, i) for i in self._base.lists[slot.id].values())
+        value = self._base.values.get(slot.id)
+        return "" if value in (None, "") else slot.fields[0].show(value)

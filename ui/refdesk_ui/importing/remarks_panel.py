@@ -1,0 +1,106 @@
+"""What belongs to no one sheet: lines that were not understood, labels, and the whole report."""
+
+import re
+from collections.abc import Mapping
+from functools import partial
+from itertools import islice
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QTabWidget
+
+from refdesk.intake.findings import Concern
+from refdesk.intake.report import report
+from refdesk_ui.importing.plan import Plan
+from refdesk_ui.widgets.controls import Picker
+from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, scrolling
+from refdesk_ui.widgets.text import Elided, label
+
+_MOST_LABELS = 80
+_MOST_LINES = 5000
+
+
+def _read_only(name: str, placeholder: str = "") -> QPlainTextEdit:
+    view = QPlainTextEdit(readOnly=True)
+    view.setProperty("role", "inset")
+    view.setAccessibleName(name)
+    view.setPlaceholderText(placeholder)
+    view.setTabChangesFocus(True)
+    return view
+
+
+class RemarksPanel(Panel):
+    mapped = Signal(str, str)
+    """A label, and the id of what it means. With no id, it is to be read as usual."""
+    line_wanted = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._plan: Plan | None = None
+        self._by_hand: Mapping[str, str] = {}
+        self.unread = _read_only("Lines not understood", "Every line was understood.")
+        self.unread.cursorPositionChanged.connect(self._point)
+        self.report = _read_only("The whole report")
+        self.pickers: dict[str, Picker] = {}
+        self._grid = QGridLayout()
+        self._grid.setColumnStretch(0, 1)
+        self._grid.setVerticalSpacing(4)
+        advice = label("Say what a label or column means. It is remembered.", "muted", wrap=True)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self.unread, "Not understood")
+        self.tabs.addTab(
+            scrolling(holding(column(advice, self._grid, STRETCH, margin=4))), "Labels"
+        )
+        self.tabs.addTab(self.report, "Report")
+        self.tabs.currentChanged.connect(self.refresh)
+        self.body.setContentsMargins(14, 0, 14, 12)
+        self.body.addWidget(self.tabs)
+
+    def show_plan(self, plan: Plan, by_hand: Mapping[str, str]) -> None:
+        self._plan, self._by_hand = plan, by_hand
+        remarks = sorted(plan.reading.remarks, key=lambda each: each.concern is Concern.UNREAD)
+        self.unread.setPlainText(_capped(list(map(str, remarks))))
+        strange = sum(slot is None for slot in plan.reading.labels.values())
+        self.tabs.setTabText(0, f"To check ({len(remarks):,})" if remarks else "To check")
+        self.tabs.setTabText(1, f"Labels ({strange:,} unknown)" if strange else "Labels")
+        self.refresh()
+
+    def refresh(self) -> None:
+        """The other two tabs are filled only while they are in view."""
+        if self._plan and self.tabs.currentIndex() == 1:
+            self._list_labels(self._plan)
+        elif self._plan and self.tabs.currentIndex() == 2:
+            lines = report(self._plan.as_corrected())
+            self.report.setPlainText(_capped(list(islice(lines, _MOST_LINES + 1))))
+
+    def _list_labels(self, plan: Plan) -> None:
+        clear(self._grid)
+        self.pickers.clear()
+        slots = [(slot.label, id_) for id_, slot in plan.labels.slots.items()]
+        met = plan.reading.labels
+
+        def is_sure(written: str) -> bool:
+            slot = met[written]
+            return slot is not None and not slot.guessed and written not in self._by_hand
+
+        for at, written in enumerate(sorted(met, key=is_sure)[:_MOST_LABELS]):
+            slot = met[written]
+            usual = f"{slot.label}{' (a guess)' * slot.guessed}" if slot else "Not understood"
+            usual = "Forget my choice" if written in self._by_hand else usual
+            picker = self.pickers[written] = Picker(f"Meaning of {written}", [(usual, ""), *slots])
+            picker.pick(self._by_hand.get(written))
+            picker.activated.connect(partial(self._picked, written))
+            self._grid.addWidget(Elided(written, "" if slot else "strong"), at, 0)
+            self._grid.addWidget(picker, at, 1)
+
+    def _picked(self, written: str, _: int) -> None:
+        self.mapped.emit(written, str(self.pickers[written].picked))
+
+    def _point(self) -> None:
+        line = re.match(r"line (\d+):", self.unread.textCursor().block().text())
+        if line and self.unread.hasFocus():
+            self.line_wanted.emit(int(line[1]))
+
+
+def _capped(lines: list[str]) -> str:
+    rest = ["There is more. `refdesk roster import --dry-run` prints it all."]
+    return "\n".join(lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES))

@@ -1,0 +1,89 @@
+"""One sheet of an import: each value with where it came from, open to correction."""
+
+from PySide6.QtCore import QModelIndex, Signal
+from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
+
+from refdesk.intake.findings import Concern
+from refdesk.league.imports import Existing
+from refdesk_ui.importing.models import ValuesModel
+from refdesk_ui.importing.plan import Plan
+from refdesk_ui.widgets.controls import Picker, as_list
+from refdesk_ui.widgets.layout import Panel
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import Elided
+
+_MOST_SAID = 4
+
+
+class SheetPanel(Panel):
+    changed = Signal()
+    _plan: Plan
+
+    def __init__(self) -> None:
+        super().__init__("Sheet")
+        self._at = 0
+        self.fate = Picker("What to do with this sheet")
+        self.fate.activated.connect(self._decide)
+        self.header.addStretch()
+        self.header.addWidget(self.fate)
+        self.model = ValuesModel(self)
+        self.model.corrected.connect(self._corrected)
+        self.table = QTableView()
+        self.table.setModel(self.model)
+        as_list(self.table, "The sheet's values", 28)
+        triggers = QAbstractItemView.EditTrigger
+        self.table.setEditTriggers(triggers.EditKeyPressed | triggers.AnyKeyPressed)
+        self.table.clicked.connect(self._edit)
+        self.table.activated.connect(self._edit)
+        header = self.table.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        header.setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
+        header.setMaximumSectionSize(400)
+        self.problems, self.notes = Notice(), Notice()
+        for widget in (self.problems, self.table, self.notes):
+            self.body.addWidget(widget)
+        self.body.addWidget(Elided("Click a value to correct it.", "muted"))
+        self.body.setStretchFactor(self.table, 1)
+
+    def show_sheet(self, plan: Plan, at: int) -> None:
+        self._plan, self._at = plan, at
+        with self.problems.catching():
+            self.model.show_sheet(plan, at)
+            self._describe()
+
+    def _describe(self) -> None:
+        plan, at = self._plan, self._at
+        members, fate = plan.namesakes(at), plan.fate(at)
+        updates = [
+            (f"Update {m.name}" + f" ({m.player or f'#{m.id}'})" * (len(members) > 1), m.id)
+            for m in members
+        ]
+        undecided = [("Add or update?", None)] if fate is None else []
+        add = "Add as another" if members else "Add to the roster"
+        self.fate.offer([*undecided, *updates, (add, Existing.ADD), ("Skip it", Existing.SKIP)])
+        self.fate.setMinimumContentsLength(14)
+        self.fate.pick(fate)
+        for notice, concern, role in (
+            (self.problems, Concern.PROBLEM, "error"),
+            (self.notes, Concern.NOTE, "warning"),
+        ):
+            said = [str(each) for each in plan.drafts[at].remarks if each.concern is concern]
+            more = [f"And {len(said) - _MOST_SAID} more, in the full report."]
+            notice.say("\n".join(said[:_MOST_SAID] + more * (len(said) > _MOST_SAID)), role)
+
+    def _edit(self, index: QModelIndex) -> None:
+        value = index.siblingAtColumn(1)
+        if self.table.state() is not QAbstractItemView.State.EditingState:
+            self.table.setCurrentIndex(value)
+            self.table.edit(value)
+
+    def _decide(self) -> None:
+        if isinstance(fate := self.fate.picked, Existing | int):
+            self._plan.decide(self._at, fate)
+            self.show_sheet(self._plan, self._at)
+            self.changed.emit()
+
+    def _corrected(self) -> None:
+        self._describe()
+        self.changed.emit()

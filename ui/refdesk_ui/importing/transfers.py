@@ -1,0 +1,215 @@
+"""Small dialogs: undoing an import, writing the roster as CSV, handing over and taking over."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from refdesk.errors import InputError, Refused
+from refdesk.files import write_whole
+from refdesk.intake.report import counted
+from refdesk.intake.roster_csv import roster_csv
+from refdesk.league import League, handover
+from refdesk.league.fights import Stage
+from refdesk.league.imports import Existing, Imports, details_of, some_of
+from refdesk_ui.desk import Desk
+from refdesk_ui.importing.background import on_league
+from refdesk_ui.importing.dialog import EXISTING
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.dialog import FormDialog
+from refdesk_ui.widgets.jobs import Report
+from refdesk_ui.widgets.layout import row
+from refdesk_ui.widgets.text import label
+
+HANDOVER_FILES = f"RefDesk handover (*{handover.SUFFIX})"
+_ID = Qt.ItemDataRole.UserRole
+
+
+def _where_to_save(desk: Desk, parent: QWidget, stem: str, suffix: str, kind: str) -> Path | None:
+    folder = Path(str(desk.preferences.value("export/folder", str(Path.home()))))
+    name = " ".join(re.findall(r"[\w'’-]+", stem))[:60] + suffix
+    chosen, _ = QFileDialog.getSaveFileName(parent, parent.windowTitle(), str(folder / name), kind)
+    if not chosen:
+        return None
+    path = Path(chosen)
+    desk.preferences.setValue("export/folder", str(path.parent))
+    named = path.with_name(path.name + suffix)
+    return path if path.suffix or named.exists() else named
+
+
+class _LeagueDialog(FormDialog):
+    """Stays open until its work, which runs off the window's thread, is done."""
+
+    def __init__(self, desk: Desk, title: str, verb: str, about: str) -> None:
+        super().__init__(desk.window, title, verb, about)
+        self.desk = desk
+
+    def accept(self) -> None:
+        with self.notice.catching():
+            self.submit()
+
+    def run(self, work: Callable[[League, Report], str]) -> None:
+        """The work gives the words for the status bar."""
+        on_league(self.desk, self.confirm, self.notice, self.windowTitle(), work, self._finished)
+
+    def _finished(self, said: str) -> None:
+        self.done(self.DialogCode.Accepted)
+        self.desk.notify(said)
+
+
+class UndoDialog(_LeagueDialog):
+    def __init__(self, desk: Desk) -> None:
+        about = (
+            "New fighters are removed, and updated ones get their old values back. "
+            "Anyone who has fought or been changed since is kept."
+        )
+        receipts = Imports(desk.league).receipts()
+        if not receipts:
+            raise Refused("There is no import to undo.")
+        super().__init__(desk, "Undo an import", "Undo it", about)
+        days = (datetime.fromisoformat(each.at).astimezone() for each in receipts)
+        self.which = Picker(
+            "Import",
+            [
+                (f"{day:%d %b %H:%M} · {each.source} · {each}", each.number)
+                for each, day in zip(receipts, days, strict=True)
+            ],
+        )
+        self.ask("Import", self.which)
+
+    def submit(self) -> None:
+        number = int(str(self.which.picked))
+        self.run(lambda league, _: Imports(league).undo(number))
+
+
+class CsvDialog(_LeagueDialog):
+    def __init__(self, desk: Desk) -> None:
+        league = desk.league
+        games = [rules for rules in league.games.playable() if league.roster.ids(game=rules.id)]
+        if not games:
+            raise Refused("The roster is empty.")
+        about = "One row for each fighter. Edit it in any spreadsheet, and import it again."
+        super().__init__(desk, "Export the roster as CSV", "Save…", about)
+        self.game = Picker("Game", [(rules.name, rules.id) for rules in games])
+        self.ask("Game", self.game)
+
+    def submit(self) -> None:
+        rules = self.desk.league.games.rules(str(self.game.picked))
+        path = _where_to_save(self.desk, self, f"{rules.name} roster", ".csv", "CSV (*.csv)")
+        if path is None:
+            return
+
+        def work(league: League, _: Report) -> str:
+            members = league.roster.members(league.roster.ids(game=rules.id))
+            fighters = ((each.name, each.sheet(rules), details_of(each)) for each in members)
+            write_whole(path, roster_csv(rules, fighters))
+            return f"Saved {counted(len(members), 'fighter')} to {path.name}."
+
+        self.run(work)
+
+
+class HandOverDialog(_LeagueDialog):
+    def __init__(self, desk: Desk, fight: int | None = None) -> None:
+        about = (
+            "One file with the sheets, wounds and rules, for another referee to take over. A "
+            "fight's secret declarations and private notes go too, so don't show it to players."
+        )
+        super().__init__(desk, "Hand over", "Save…", about)
+        listings = desk.league.fights.listings(Stage.OPEN, Stage.OVER)
+        fights = [(f"Fight {each.number}: {each.title}", each.number) for each in listings]
+        self.what = Picker("What to hand over", [("Fighters", None), *fights])
+        self.what.pick(fight)
+        self.ask("Hand over", self.what)
+        self.search = QLineEdit(placeholderText="Search")
+        self.search.setAccessibleName("Search the fighters")
+        self.search.textChanged.connect(self._filter)
+        self._all = button("Tick all", self._tick_shown)
+        self.fighters = QListWidget()
+        self.fighters.setAccessibleName("Fighters to hand over")
+        self.fighters.setUniformItemSizes(True)
+        self.fighters.setProperty("role", "boxed")
+        self.body.addLayout(row(self.search, self._all))
+        self.body.addWidget(self.fighters)
+        self.what.currentIndexChanged.connect(self._offer)
+        self._offer()
+
+    def submit(self) -> None:
+        number = self.what.picked
+        ticked = [item for item in self._items() if item.checkState() is Qt.CheckState.Checked]
+        if number is None and not ticked:
+            raise InputError("Tick the fighters to hand over.")
+        ids = [item.data(_ID) for item in ticked]
+        stem = self.what.currentText() if number or len(ids) > 1 else ticked[0].text()
+        path = _where_to_save(self.desk, self, stem, handover.SUFFIX, HANDOVER_FILES)
+        if path is None:
+            return
+
+        def work(league: League, _: Report) -> str:
+            if isinstance(number, int):
+                parcel = handover.pack_fight(league, number)
+            else:
+                parcel = handover.pack_fighters(league, ids)
+            write_whole(path, parcel.as_bytes())
+            return f"Saved {path.name}. The other referee drops it on their window."
+
+        self.run(work)
+
+    def _items(self) -> list[QListWidgetItem]:
+        return [self.fighters.item(at) for at in range(self.fighters.count())]
+
+    def _offer(self) -> None:
+        is_wanted = self.what.picked is None
+        for widget in (self.search, self._all, self.fighters):
+            widget.setVisible(is_wanted)
+        if is_wanted and not self.fighters.count():
+            for member in self.desk.league.roster.members():
+                item = QListWidgetItem(member.name, self.fighters)
+                item.setData(_ID, member.id)
+                item.setCheckState(Qt.CheckState.Unchecked)
+        self.adjustSize()
+
+    def _filter(self, search: str) -> None:
+        found = set(self.desk.league.roster.ids(search))
+        for item in self._items():
+            item.setHidden(item.data(_ID) not in found)
+
+    def _tick_shown(self) -> None:
+        for item in self._items():
+            if not item.isHidden():
+                item.setCheckState(Qt.CheckState.Checked)
+
+
+class TakeOverDialog(_LeagueDialog):
+    def __init__(self, desk: Desk, path: Path) -> None:
+        parcel = self._parcel = handover.read_parcel(path)
+        super().__init__(desk, "Take over", "Take over", f"Handed over by {parcel.league}.")
+        self._taken = handover.TakenOver([], None)
+        if fight := parcel.fight:
+            self.ask("Fight", label(f"{fight.title}, at entry {len(fight.entries)}", wrap=True))
+        self.ask("Fighters", label(some_of([each.name for each in parcel.fighters]), wrap=True))
+        self._clashes = handover.already_here(desk.league, parcel)
+        self.existing = Picker("Names already on the roster", [("Choose…", None), *EXISTING])
+        if self._clashes:
+            self.ask("Already here", label(some_of(self._clashes), wrap=True))
+            self.ask("For those", self.existing)
+        self.accepted.connect(self._show)
+
+    def submit(self) -> None:
+        existing = self.existing.picked if isinstance(self.existing.picked, Existing) else None
+        if self._clashes and existing is None:
+            raise InputError("Choose what to do with the names that are already here.")
+
+        def work(league: League, report: Report) -> str:
+            self._taken = handover.take_over(league, self._parcel, existing, report)
+            return f"Taken over from {self._parcel.league}."
+
+        self.run(work)
+
+    def _show(self) -> None:
+        if self._taken.fight:
+            self.desk.show_fight(self._taken.fight)
+        elif self._taken.fighters:
+            self.desk.show_fighter(self._taken.fighters[0])
