@@ -71,8 +71,13 @@ class SetLine(Struct, frozen=True):
             if fragment.glyph.thickened:
                 canvas.setStrokeColor(colour)
                 canvas.setLineWidth(size / 30)
-            mode = _FILLED_AND_STROKED if fragment.glyph.thickened else None
-            canvas.drawString(start, baseline, fragment.text, mode, self.style.tracking)
+            canvas.drawString(
+                start,
+                baseline,
+                fragment.text,
+                mode=_FILLED_AND_STROKED if fragment.glyph.thickened else None,
+                charSpace=self.style.tracking,
+            )
 
 
 class Setter:

@@ -99,13 +99,15 @@ def test_parts_are_copied_in_turn_and_count_only_once_all_have_gone(pane, desk, 
     assert "six" not in clipboard()
 
 
-def test_a_long_backlog_is_previewed_by_its_end_and_copied_whole(pane, enter, clipboard):
-    enter(*(Note(f"Beat {number}.") for number in range(100)))
-    assert pane.status.text() == "end of 100 entries"
-    assert "Beat 99." in pane.preview.toPlainText()
+def test_a_long_backlog_is_previewed_by_its_end_and_copied_whole(qtbot, pane, enter, clipboard):
+    pane.forum.pick("phpbb")
+    enter(*(Note(f"Beat {number}.") for number in range(400)))
+    assert pane.status.text() == "end of 400 entries"
+    assert "Beat 399." in pane.preview.toPlainText()
     assert "Beat 0." not in pane.preview.toPlainText()
     pane.copy()
-    assert clipboard().count("Beat") == 100
+    qtbot.waitUntil(lambda: bool(clipboard()), timeout=20_000)
+    assert clipboard().count("Beat") == 400
 
 
 def test_narration_is_shown_as_plain_text_and_the_source_is_a_click_away(pane, enter):

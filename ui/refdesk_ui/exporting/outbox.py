@@ -1,9 +1,13 @@
 """Keeps track of which part of a fight is to be copied next."""
 
+from collections.abc import Callable
+from functools import partial
+
 from msgspec import Struct
 
 from refdesk.fight.engine import Played
 from refdesk.fight.entries import Note
+from refdesk.fight.fight import Fight
 from refdesk.league import League
 from refdesk.league.fights import Kept
 from refdesk.publish.exchanges import Detail
@@ -14,6 +18,7 @@ from refdesk_ui.exporting.choices import usual_detail, usual_forum
 
 _MOST_PREVIEWED = 40
 """Entries. A preview is redone at every one, and must not slow down with a long backlog."""
+_MOST_AT_ONCE = 300
 
 
 class Draft(Struct, frozen=True):
@@ -56,7 +61,7 @@ class Outbox:
             part = f"{self._copied + 1} of {len(draft.posts)}"
             return Preview([draft.posts[self._copied]], draft.forum, "more to copy", part)
         since = self._since(kept)
-        draft = self._draft(kept, max(since, len(kept.fight.log) - 1 - _MOST_PREVIEWED))
+        draft = self._drafting(kept, max(since, len(kept.fight.log) - 1 - _MOST_PREVIEWED))()
         if draft.since > since:
             return Preview(
                 draft.posts, draft.forum, f"end of {draft.until - max(since, 0):,} entries"
@@ -65,13 +70,21 @@ class Outbox:
         status = "since last copy" if kept.copied >= 0 else "not yet copied"
         return Preview(draft.posts, draft.forum, status if _has_news(kept) else "copied", part)
 
+    def long_draft(self) -> Callable[[], Draft] | None:
+        """The work of writing what is next, if that is too much for the window's thread."""
+        kept = self._league.fights.open(self._number)
+        since = self._since(kept)
+        is_long = len(kept.fight.log) - since > _MOST_AT_ONCE and not self._under_way(kept)
+        return self._drafting(kept, since) if is_long else None
+
+    def begin(self, draft: Draft) -> Draft:
+        self._sent, self._copied = draft, 0
+        return draft
+
     def take(self) -> tuple[Post, int, int]:
         """The next post, with its number and how many there are."""
         kept = self._league.fights.open(self._number)
-        draft = self._under_way(kept)
-        if draft is None:
-            draft, self._copied = self._draft(kept, self._since(kept)), 0
-        self._sent = draft
+        draft = self._under_way(kept) or self.begin(self._drafting(kept, self._since(kept))())
         self._copied += 1
         return draft.posts[self._copied - 1], self._copied, len(draft.posts)
 
@@ -92,10 +105,15 @@ class Outbox:
         before_latest = _latest(kept) - 1
         return min(self._sent.since, before_latest) if self._sent else before_latest
 
-    def _draft(self, kept: Kept, since: int) -> Draft:
-        forum, detail, log = usual_forum(self._league), usual_detail(self._league), kept.fight.log
-        written = posts(post_document(kept.fight, since, detail), forum)
-        return Draft(since, len(log) - 1, log[-1], forum, detail, written)
+    def _drafting(self, kept: Kept, since: int) -> Callable[[], Draft]:
+        return partial(
+            _draft, kept.fight, since, usual_forum(self._league), usual_detail(self._league)
+        )
+
+
+def _draft(fight: Fight, since: int, forum: Forum, detail: Detail) -> Draft:
+    written = posts(post_document(fight, since, detail), forum)
+    return Draft(since, len(fight.log) - 1, fight.log[-1], forum, detail, written)
 
 
 def _latest(kept: Kept) -> int:

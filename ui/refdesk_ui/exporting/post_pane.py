@@ -10,9 +10,10 @@ from refdesk.publish.forums import CHOSEN
 from refdesk_ui.desk import Desk
 from refdesk_ui.exporting import choices
 from refdesk_ui.exporting.commands import export_fight
-from refdesk_ui.exporting.outbox import Outbox
+from refdesk_ui.exporting.outbox import Draft, Outbox
 from refdesk_ui.exporting.post_views import Rendering, Source, scroll_to_end
 from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.jobs import Job
 from refdesk_ui.widgets.layout import Panel, row
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided
@@ -47,6 +48,17 @@ class PostPane(Panel):
 
     def copy(self) -> None:
         """Copy the post, or its next part. With nothing new, copy the last one again."""
+        with self.notice.catching():
+            if write := self._outbox.long_draft():
+                Job(self, lambda _: write(), self._copy_first, self.notice.say, "Writing posts…")
+            else:
+                self._copy_next()
+
+    def _copy_first(self, draft: Draft) -> None:
+        self._outbox.begin(draft)
+        self._copy_next()
+
+    def _copy_next(self) -> None:
         with self.notice.catching():
             post, number, count = self._outbox.take()
             QGuiApplication.clipboard().setText(post.source)
