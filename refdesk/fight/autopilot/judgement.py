@@ -5,16 +5,16 @@ less, so that nothing is put off for ever.
 """
 
 from collections.abc import Hashable
+from math import exp
 
 from msgspec import Struct
 
-from refdesk.errors import FormulaError, Refused
 from refdesk.fight.autopilot.positions import footing, means_of_harm, stance, turn_pools
-from refdesk.fight.autopilot.trials import Trial, next_turn, trials, try_out
+from refdesk.fight.autopilot.trials import Trial, drift, next_turn, trials, try_out
 from refdesk.fight.choices import open_actions
 from refdesk.fight.entries import Act
 from refdesk.fight.odds.branches import condition
-from refdesk.fight.odds.worth import STANDING, health
+from refdesk.fight.odds.worth import STANDING, enemy_health
 from refdesk.fight.state import AwaitAnswer, AwaitDeclarations, State
 from refdesk.rules.model import FIGHT, FIGHTER, PAIR
 from refdesk.rules.steps import Action
@@ -71,17 +71,20 @@ class Judgement:
 
     def _score(self, before: State, trial: Trial, turns: float, strides: int = 0) -> float:
         seat, future = trial.entry.who, 0.0
+        is_idle = trial.gain < _SLIGHT and not _is_answer(before)
         for sequel in trial.sequels:
             prospect = self._prospect(sequel.state, seat)
-            is_stride = trial.gain < _SLIGHT and footing(sequel.state) != footing(before)
+            # Hope is a little rosier than play, so an idle choice must not buy it cheaply.
+            is_wasted = is_idle and prospect < self._prospect(before, seat) + _SLIGHT
+            hope = _later(max(turns, is_wasted)) * _hope(prospect, sequel.health)
             # A step toward the enemy may be worth something only once it is taken again.
-            if is_stride and strides < _MOST_STRIDES and not _is_answer(before):
+            if is_idle and strides < _MOST_STRIDES and footing(sequel.state) != footing(before):
                 again = try_out(sequel.state, trial.entry)
                 if again and footing(again.after) != footing(sequel.state):
                     further = self._score(sequel.state, again, again.turns, strides + 1)
-                    prospect = max(prospect, further)
-            future += sequel.chance * min(prospect, _left_to_gain(sequel.state, seat))
-        return trial.gain + _later(turns) * future
+                    hope = max(hope, _later(turns) * further)
+            future += sequel.chance * hope
+        return trial.gain + future
 
     def _prospect(self, state: State, seat: int) -> float:
         """The fighter's best blow from here, followed by their best free one again and again."""
@@ -104,10 +107,11 @@ class Judgement:
         key = (action.id, stance(state, seat, pools))
         if key not in self._blows:
             fresh = _as_seen_by(_unhurt(state), seat)
+            anyway = drift(fresh, seat)
             self._blows[key] = [
-                _Blow(min(trial.gain, 1), trial.turns, _is_free(fresh, trial))
+                _Blow(min(gain, 1), trial.turns, _is_free(fresh, trial, gain))
                 for trial in trials(fresh, action, seat)
-                if trial.gain > _SLIGHT
+                if (gain := trial.gain - anyway) > _SLIGHT
             ]
         return self._blows[key]
 
@@ -154,15 +158,10 @@ class Judgement:
         has_acted = isinstance(before.agenda[-1], AwaitDeclarations)
         worst = 0.0
         for enemy in (fighter for fighter in state.standing() if fighter.side != side):
-            try:
-                theirs, _ = next_turn(state, enemy.seat, has_acted=has_acted)
-            except (Refused, FormulaError):
-                continue
+            theirs, _ = next_turn(state, enemy.seat, has_acted=has_acted)
             if theirs:
-                prospect = min(
-                    self._prospect(theirs, enemy.seat), _left_to_gain(theirs, enemy.seat)
-                )
-                worst = max(worst, _later(theirs.round - before.round) * prospect)
+                hope = _hope(self._prospect(theirs, enemy.seat), enemy_health(theirs, enemy.seat))
+                worst = max(worst, _later(theirs.round - before.round) * hope)
         return worst
 
 
@@ -205,7 +204,7 @@ def _distinct(found: list[Trial], seat: int) -> list[Trial]:
     return list(kept.values())
 
 
-def _is_free(before: State, trial: Trial) -> bool:
+def _is_free(before: State, trial: Trial, gain: float) -> bool:
     rules, entry = before.rules, trial.entry
     renewed = {pool.id for pool in rules.pools if pool.refill or pool is rules.vital}
     changed = [
@@ -215,11 +214,17 @@ def _is_free(before: State, trial: Trial) -> bool:
     ]
     if any(owner.record == FIGHTER or owner.name in entry.inputs.values() for owner in changed):
         return False
-    # Anything else that it changed, or a status that it left, matters only if it bars a repeat.
-    is_same = not changed and trial.after.serial == before.serial
-    return is_same or all(try_out(sequel.state, entry) for sequel in trial.sequels[:1])
+    if not trial.sequels or (not changed and trial.after.serial == before.serial):
+        return True
+    # Anything else that it changed, or a status that it left, matters only if it spoils a repeat.
+    later = _unhurt(trial.sequels[0].state)
+    again = try_out(later, entry)
+    return again is not None and again.gain - drift(later, entry.who) > gain * _A_TURN_LATER
 
 
-def _left_to_gain(state: State, seat: int) -> float:
-    side = state.fighters[seat].side
-    return sum(health(state, f) + STANDING / 2 for f in state.standing() if f.side != side)
+def _hope(prospect: float, health: float) -> float:
+    """What a prospect is worth against enemies who have only so much health left to lose."""
+    if prospect < _SLIGHT:
+        return 0.0
+    by_then = exp(-health / prospect)
+    return prospect * (1 - by_then) + STANDING * _A_TURN_LATER * by_then

@@ -13,10 +13,9 @@ from refdesk.fight.odds.branches import Branch
 from refdesk.fight.odds.offers import offers
 from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding
-from refdesk.fight.odds.worth import worth
+from refdesk.fight.odds.worth import enemy_health, worth
 from refdesk.fight.run import Run
 from refdesk.formula.numbers import Number
-from refdesk.rules.scene import Status
 from refdesk.rules.steps import Action
 
 _QUICK = Effort(
@@ -37,6 +36,8 @@ class Sequel(Struct, frozen=True):
 
     chance: float
     state: t.State
+    health: float
+    """What their enemies have left between them, on average."""
 
 
 class Trial(Struct, frozen=True):
@@ -70,21 +71,28 @@ def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
     seat, gain = entry.who, -worth(state, entry.who)
     ends = [e for b in unfolding.of_entry(state, entry) for e in unfolding.with_answers(b, state)]
     results = sorted(((float(e.cases.chance), e.state) for e in ends), key=lambda r: -r[0])
-    alike: dict[Hashable, Sequel] = {}
+    alike: dict[Hashable, list[tuple[float, t.State]]] = {}
     for chance, after in results:
         gain += chance * worth(after, seat)
         if _fights_on(after, seat):
-            first = alike.get(key := stance(after, seat), Sequel(0, after))
-            alike[key] = Sequel(first.chance + chance, first.state)
-    likeliest = list(alike.values())[:_MOST_SEQUELS]
-    scale = sum(each.chance for each in alike.values()) / (sum(e.chance for e in likeliest) or 1)
+            alike.setdefault(stance(after, seat), []).append((chance, after))
+    groups = [_as_one(group, seat) for group in alike.values()]
+    likeliest = groups[:_MOST_SEQUELS]
+    scale = sum(each.chance for each in groups) / (sum(each.chance for each in likeliest) or 1)
     sequels, has_acted = [], isinstance(state.agenda[-1], t.AwaitDeclarations)
     for each in likeliest:
         later, upkeep = next_turn(each.state, seat, has_acted=has_acted)
         gain += each.chance * scale * (upkeep + _lingering(later, seat))
-        sequels += [Sequel(each.chance * scale, later)] if later else []
+        sequels += [Sequel(each.chance * scale, later, each.health)] if later else []
     turns = _clock(sequels[0].state, seat) - _clock(state, seat) if sequels else 1.0
     return Trial(entry, gain, turns, results[0][1], tuple(sequels))
+
+
+def _as_one(results: list[tuple[float, t.State]], seat: int) -> Sequel:
+    """Results that differ only in wounds play on alike, so the likeliest stands for them all."""
+    whole = sum(chance for chance, _ in results)
+    health = sum(chance * enemy_health(state, seat) for chance, state in results)
+    return Sequel(whole, results[0][1], health / whole if whole else 0)
 
 
 def next_turn(state: t.State, seat: int, *, has_acted: bool) -> tuple[t.State | None, float]:
@@ -92,6 +100,13 @@ def next_turn(state: t.State, seat: int, *, has_acted: bool) -> tuple[t.State | 
 
     With `has_acted`, the question now open is passed over.
     """
+    try:
+        return _stand_still(state, seat, has_acted)
+    except FormulaError:
+        return None, 0.0  # the engine will report it, if play ever gets there
+
+
+def _stand_still(state: t.State, seat: int, has_acted: bool) -> tuple[t.State | None, float]:
     unfolding, run, gain = Unfolding(_QUICK), Run(state), 0.0
     if has_acted:
         run.state.agenda.pop()
@@ -114,20 +129,32 @@ def next_turn(state: t.State, seat: int, *, has_acted: bool) -> tuple[t.State | 
     return None, gain + worth(run.state, seat) - worth(state, seat)
 
 
+def drift(state: t.State, seat: int) -> float:
+    """What statuses would gain the fighter's side if they did nothing with this turn."""
+    if not _has_live_status(state):
+        return 0.0
+    later, upkeep = next_turn(state, seat, has_acted=True)
+    return upkeep + _lingering(later, seat)
+
+
 def _lingering(state: t.State | None, seat: int) -> float:
     """What the statuses now in force will still do, if they are left to run."""
     gain = 0.0
     for turn in range(1, _MOST_ROUNDS_AHEAD + 1):
-        if state is None or not any(_acts(state, s) for f in state.standing() for s in f.statuses):
+        if state is None or not _has_live_status(state):
             break
         state, upkeep = next_turn(state, seat, has_acted=True)
         gain += upkeep * _A_WAIT_LATER**turn
     return gain
 
 
-def _acts(state: t.State, status: Status) -> bool:
-    rule = state.rules.statuses.get(status.id)
-    return bool(status.ticks or (rule and (rule.moments or rule.on_end)))
+def _has_live_status(state: t.State) -> bool:
+    return any(
+        status.ticks
+        or ((rule := state.rules.statuses.get(status.id)) and (rule.moments or rule.on_end))
+        for fighter in state.standing()
+        for status in fighter.statuses
+    )
 
 
 def _fights_on(state: t.State, seat: int) -> bool:

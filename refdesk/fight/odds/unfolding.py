@@ -20,6 +20,9 @@ from refdesk.fight.odds.stepping import in_first_case, next_step, take
 from refdesk.fight.odds.worth import worth
 from refdesk.fight.run import Run
 
+_CASES_A_STEP = 20
+"""Carrying this many cases through a step takes about as long as the step itself."""
+
 
 def end_of_action(state: t.State) -> int:
     """How deep the agenda will be once the action that waits for dice or an answer is done."""
@@ -72,6 +75,7 @@ class Unfolding:
                 branch = branches.pop()
                 task = self._play(branch, depth, branches)
                 if isinstance(task, t.AwaitRoll):
+                    self._spend(len(branch.state.agenda))
                     rolling.append(branch)
                 elif isinstance(task, t.AwaitAnswer) and (answered := self._answer(branch, task)):
                     branches += answered
@@ -82,13 +86,16 @@ class Unfolding:
                 branches += self._roller.roll(branch)
         return ends
 
+    def _spend(self, steps: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
+            raise FormulaError("There are too many dice to follow, even by sampling.")
+
     def _play(self, branch: Branch, depth: int, forks: list[Branch]) -> t.Task | None:
         """Gives the question that stopped play, if one did."""
         run, agenda = branch.run, branch.state.agenda
         while len(agenda) > depth and not isinstance(agenda[-1], t.BeginRound):
-            self._steps_left -= 1
-            if self._steps_left < 0:
-                raise FormulaError("There are too many dice to follow, even by sampling.")
+            self._spend(1 + len(branch.cases) // _CASES_A_STEP)
             if isinstance(agenda[-1], t.Resume):
                 if step := next_step(branch):
                     forks += take(step, branch)

@@ -9,6 +9,7 @@ from refdesk.formula.values import in_sentence, show
 SAMPLED = "Estimated from a sample, as the dice can fall in too many ways to count."
 
 _MOST_DIGITS_SHOWN = 9
+_MOST_IN_BRIEF = 3
 
 
 def percent(chance: Fraction) -> str:
@@ -28,7 +29,7 @@ def average(spread: Spread) -> str:
     change = spread.expected_change
     if change is None:
         return ""
-    rounded = exact(round(change, 1 if abs(change) >= 1 else 2))
+    rounded = exact(round(change, 2 if abs(change) < 1 else 1 if abs(change) < 100 else 0))
     return f"{show_signed(rounded)} {in_sentence(spread.label)}"
 
 
@@ -38,12 +39,12 @@ def expected_damage(odds: Odds) -> str:
     return f"{', '.join(changes)} on average" if changes else ""
 
 
-def in_brief(odds: Odds, most: int = 3) -> str:
-    """`Ann −9.3 HP on average · A hit 62% · A miss 38%`, for a row in a list of choices."""
-    about = "" if odds.is_exact else "≈"
-    parts = [f"{each.name} {about}{percent(each.chance)}" for each in odds.outcomes[:most]]
-    parts += ["…"] if len(odds.outcomes) > most else []
-    return " · ".join(filter(None, [expected_damage(odds), *parts]))
+def in_brief(odds: Odds, chooser: str) -> str:
+    """`Ann −9.3 HP on average · A hit 62% · A miss 38%`, for a row among the chooser's choices."""
+    about, shown = "" if odds.is_exact else "≈", odds.outcomes[:_MOST_IN_BRIEF]
+    parts = [expected_damage(odds), *(f"{e.name} {about}{percent(e.chance)}" for e in shown)]
+    parts += ["…"] if len(shown) < len(odds.outcomes) else []
+    return " · ".join(part.removeprefix(f"{chooser} ") for part in parts if part)
 
 
 def caveats(odds: Odds) -> list[str]:

@@ -28,6 +28,11 @@ def health(state: State, fighter: Fighter) -> float:
     return _share(state, fighter, vital) if vital else 1.0
 
 
+def enemy_health(state: State, seat: int) -> float:
+    side = state.fighters[seat].side
+    return sum(health(state, fighter) for fighter in state.standing() if fighter.side != side)
+
+
 def _own_worth(state: State, fighter: Fighter) -> float:
     reserves = sum(_share(state, fighter, pool) for pool in _spendable(state.rules))
     return STANDING + health(state, fighter) + _RESERVE * reserves

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from math import ceil, floor
+from itertools import count
+from math import ceil
 
 from msgspec import Struct
 from PySide6.QtCore import QEvent, QLineF, QRect, QRectF
@@ -15,8 +16,9 @@ from refdesk_ui import theme
 from refdesk_ui.widgets.painting import box, centred, width_of, write
 from refdesk_ui.widgets.text import tip
 
-_MOST_SINGLE_VALUES = 12
-_MOST_BINS = 24
+Weights = Mapping[Number, Number] | Mapping[Number, int] | Mapping[int, int]
+
+_MOST_COLUMNS = 16
 _TEXT = 16
 """The height of a line of small text."""
 
@@ -39,22 +41,28 @@ def colour_of(side: int | None) -> QColor:
     return theme.fighter_colour(side).lighter(150 if theme.colours().is_dark else 100)
 
 
-def histogram(
-    weights: Mapping[Number, Number] | Mapping[int, int], side: int | None = None
-) -> list[Share]:
+def histogram(weights: Weights, side: int | None = None) -> list[Share]:
     """From the lowest value up: a share for each or, if they are many, for each equal band."""
-    whole, values = sum(weights.values()), sorted(weights.items())
-    if len(values) <= _MOST_SINGLE_VALUES:
-        return [Share(show_number(v), Fraction(w, whole), side=side) for v, w in values]
-    low, high = floor(values[0][0]), floor(values[-1][0])
-    width = ceil(Fraction(high - low + 1, _MOST_BINS))
-    bands = [Fraction(0)] * ((high - low) // width + 1)
-    for value, weight in values:
-        bands[(value - low) // width] += Fraction(weight, whole)
-    starts = range(low, high + 1, width)
+    if len(weights) > _MOST_COLUMNS:
+        return bands(weights, min(weights), max(weights), side)
+    whole = sum(weights.values())
     return [
-        Share("–".join(map(show_number, {at: 0, min(at + width - 1, high): 0})), share, side=side)
-        for at, share in zip(starts, bands, strict=True)
+        Share(show_number(v), Fraction(w, whole), side=side) for v, w in sorted(weights.items())
+    ]
+
+
+def bands(weights: Weights, low: Number, high: Number, side: int | None = None) -> list[Share]:
+    """A share for each band of a round width, such as 11–20, between these values."""
+    first, last, whole = ceil(low), ceil(high), sum(weights.values())
+    widths = (round_ * 10**power for power in count() for round_ in (1, 2, 5))
+    width = next(each for each in widths if last - first < each * _MOST_COLUMNS)
+    shares = dict.fromkeys(range((first - 1) // width, (last - 1) // width + 1), Fraction(0))
+    for value, weight in weights.items():
+        shares[(ceil(value) - 1) // width] += Fraction(weight, whole)
+    ends = ({max(n * width + 1, first): 0, min((n + 1) * width, last): 0} for n in shares)
+    return [
+        Share("–".join(map(show_number, pair)), share, side=side)
+        for pair, share in zip(ends, shares.values(), strict=True)
     ]
 
 

@@ -26,7 +26,7 @@ class BoardOdds(QObject):
         self._state: State | None = None
         self._found: dict[str, _Found] = {}
         self._job: Job[dict[str, _Found]] | None = None
-        self.pane = OddsPane()
+        self.pane = OddsPane(board.desk.preferences)
         board.working.add_extra(self.pane)
         board.next.listed.connect(self._work_out)
         board.next.selected.connect(self._fill_pane)
@@ -63,7 +63,8 @@ class BoardOdds(QObject):
         listed = self._board.next.list
         for choice in listed.choices:
             if isinstance(odds := self._of(choice), Odds):
-                listed.annotate(choice, wording.in_brief(odds))
+                chooser = self._board.next.state.fighters[choice.entry.who]
+                listed.annotate(choice, wording.in_brief(odds, chooser.name))
         self._fill_pane()
 
     def _of(self, choice: Choice | None) -> _Found:

@@ -11,7 +11,7 @@ from refdesk.fight.odds.wording import percent
 from refdesk.formula.values import Value
 from refdesk.rules.model import Ruleset
 from refdesk_ui import theme
-from refdesk_ui.odds.charts import Columns, Share, ShareRows, histogram
+from refdesk_ui.odds.charts import Columns, Share, ShareRows, bands
 from refdesk_ui.odds.curve import Curve
 from refdesk_ui.widgets.controls import as_list
 from refdesk_ui.widgets.layout import Panel, column, row
@@ -27,14 +27,17 @@ class TallyView(QWidget):
         undecided = [f"Undecided: {wording.undecided(tally)}."] if tally.undecided else []
         wins.body.addWidget(label(" ".join(undecided + wording.caveats(tally)), "muted", wrap=True))
         self.lengths = Columns("Fight lengths")
-        self.lengths.plot(histogram(_without_gaps(tally)))
+        if tally.lengths:
+            self.lengths.plot(bands(tally.lengths, min(tally.lengths), max(tally.lengths)))
         lengths = _panel("Fight lengths", wording.lengths(tally, rules), self.lengths)
         self.left: list[Columns] = []
         left = row(gap=theme.GAP)
         for place, side in enumerate(tally.sides if rules.vital else ()):
             title = f"{rules.vital.label if rules.vital else ''} left after a win"
             self.left.append(Columns(f"{title}, {side.name}"))
-            self.left[-1].plot(histogram(side.left, place))
+            if side.wins:
+                low, high = min(1, *side.left), max(side.whole, *side.left)
+                self.left[-1].plot(bands(side.left, low, high, place))
             summary = wording.left(side, rules) or f"{side.name}: no wins."
             left.addWidget(_panel(title, summary, self.left[-1]), 1)
         layout = column(wins, lengths, left, gap=theme.GAP)
@@ -77,11 +80,6 @@ def _panel(title: str, summary: str, chart: QWidget) -> Panel:
 def _rate(tally: Tally, side: Side, name: str, place: int) -> Share:
     note = f"{side.wins:,} of {tally.fights:,} · 95% interval {wording.interval(tally, side)}"
     return Share(name, tally.rate(side), note, tally.interval(side), place)
-
-
-def _without_gaps(tally: Tally) -> dict[int, int]:
-    rounds = range(min(tally.lengths, default=1), max(tally.lengths, default=0) + 1)
-    return {number: tally.lengths[number] for number in rounds}
 
 
 def _table(dial: Dial, labels: list[str], tallies: list[Tally]) -> QTableWidget:

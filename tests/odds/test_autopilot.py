@@ -1,0 +1,173 @@
+from collections import Counter
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from playing import random_entry
+from refdesk.fight.autopilot import Autopilot, Flight, Stop
+from refdesk.fight.entries import Act, Entrant, Override, Roll, Setup
+from refdesk.fight.fight import Fight
+from refdesk.rules.library import load_ruleset
+from refdesk.rules.sheet import write_values
+
+EXAMPLES = Path(__file__).parents[2] / "docs" / "examples"
+
+
+def flown(fight, seats=None, seed=1):
+    flight = Flight(Autopilot(), fight.state, Random(seed), seats)
+    return [played.entry for played in flight], flight
+
+
+def at_range(fight, range_):
+    return fight.enter(Roll(0, (90,)), Roll(1, (10,)), Act(0, "choose_range", {"range": range_}))
+
+
+def against_random_play(start, fights):
+    """The autopilot's wins and losses, taking each seat in turn."""
+    pilot, results = Autopilot(), Counter()
+    for seed in range(fights):
+        fight, random, seat = start, Random(seed), seed % 2
+        while (asked := fight.question).who and fight.state.round < 60:
+            is_its_choice = asked.actions and any(who.seat == seat for who in asked.who)
+            fight = fight.enter(
+                pilot.suggest(fight.state, seat) if is_its_choice else random_entry(fight, random)
+            )
+        if fight.state.ending and fight.state.ending.winners:
+            results[seat in fight.state.ending.winners] += 1
+    return results[True], results[False]
+
+
+@pytest.mark.parametrize(
+    ("game", "name"),
+    [
+        ("power-level", "Brannoch"),
+        ("tub", "Corvin"),
+        ("spirit-power", "Hotaru"),
+        ("mobile-suit", "Peregrine"),
+    ],
+)
+def test_it_beats_random_play_in_three_of_four_fights_between_equals(duel, game, name):
+    wins, losses = against_random_play(duel(game, name, name), 20)
+    assert wins + losses >= 12
+    assert wins >= 3 * losses
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.yaml")), ids=lambda path: path.stem)
+def test_it_beats_random_play_in_games_it_was_not_written_for(path):
+    rules = load_ruleset(path)
+    sheet = {k: [write_values(v.fields, s) for s in v.samples] for k, v in rules.lists.items()}
+    fight = Fight.begin(rules, Setup((Entrant("Ann", sheet), Entrant("Bo", sheet))))
+    wins, losses = against_random_play(fight, 8)
+    assert wins >= max(4, 3 * losses)
+
+
+def test_its_entries_are_legal_unforced_and_marked_as_its_own(duel):
+    fight = duel("mobile-suit", "Bastion", "Mantis")
+    entries, flight = flown(fight)
+    assert fight.enter(*entries).state.ending == flight.state.ending
+    assert all(e.autopilot and not e.force for e in entries if isinstance(e, Act))
+    assert not any(e.entered for e in entries if isinstance(e, Roll))
+
+
+def test_it_plays_one_fighter_only_as_far_as_anothers_move(duel):
+    entries, flight = flown(duel("mobile-suit", "Bastion", "Peregrine"), seats={1})
+    assert [(type(entry), entry.who) for entry in entries] == [(Act, 1), (Roll, 1)]
+    assert flight.stop is Stop.OTHERS
+
+
+def test_it_closes_two_ranges_to_bring_a_sword_to_bear(duel):
+    fight = at_range(duel("tub", "Corvin", "Isolde", abilities=[]), "far")
+    entry = Autopilot().suggest(fight.state, 0)
+    assert (entry.action, entry.inputs["direction"]) == ("move", "closer")
+
+
+def test_it_draws_a_weapon_that_can_reach(duel):
+    weapons = [{"name": "Blade", "range": "CC", "damage": 300}, {"name": "Gun", "damage": 2000}]
+    fight = duel("mobile-suit", "Peregrine", "Bastion", weapons=weapons)
+    assert Autopilot().suggest(fight.state, 0).inputs == {"weapon": "Gun"}
+
+
+@pytest.mark.parametrize("hp", [1, 1500, 4000])
+def test_it_presses_the_attack_and_keeps_its_weapons_when_the_end_is_near(duel, hp):
+    fight = duel("mobile-suit", "Peregrine", "Bastion", pools={"range": "CC"})
+    entry = Autopilot().suggest(fight.enter(Override(1, {"hp": hp})).state, 0)
+    assert entry.action in ("attack", "kick", "punch")
+
+
+def test_it_casts_with_all_but_the_point_that_would_bring_on_mana_burn(duel):
+    fight = at_range(duel("tub", "Isolde", "Corvin"), "far")
+    assert Autopilot().suggest(fight.state, 0).inputs["mp"] == 23
+
+
+def test_it_spends_that_last_point_for_a_knockout(duel):
+    fight = at_range(duel("tub", "Isolde", "Corvin"), "far").enter(Override(1, {"hp": 24}))
+    assert Autopilot().suggest(fight.state, 0).inputs["mp"] == 24
+
+
+def test_it_never_makes_up_an_amount_that_costs_nothing(duel):
+    fight = duel("spirit-power", "Hotaru", "Daigo").enter(Override(0, {"hp": 5}))
+    entries, _ = flown(fight)
+    assert not any(e.inputs.get(id_) for e in entries for id_ in ("healing", "cut", "extra_force"))
+
+
+def test_it_defends_only_with_a_share_that_the_referee_has_given(duel):
+    attacked = duel("power-level", "Brannoch", "Kestrel").enter(
+        Act(1, "attack", {"move": "Sun Lance"})
+    )
+    memory = attacked.enter(Act(0, "defend", {"blocked": "80%"})).state.memory
+    assert Autopilot().suggest(attacked.state, 0).action == "take"
+    assert Autopilot(memory).suggest(attacked.state, 0).inputs["blocked"] == "80%"
+
+
+@pytest.mark.parametrize(("faces", "answer"), [((1, 1, 1), "dodge"), ((6, 5, 4), "block")])
+def test_it_dodges_a_weak_roll_and_blocks_a_strong_one(duel, faces, answer):
+    fight = duel("mobile-suit", "Bastion", "Peregrine").enter(Act(1, "attack"), Roll(1, faces))
+    assert Autopilot().suggest(fight.state, 0).action == answer
+
+
+def test_it_sees_harm_that_comes_later(trial):
+    rest = """
+    statuses: {burning: {lasts: 3 rounds, moments: {round_end: [{change: {hp: -6}}]}}}
+    actions: {ignite: {inputs: {target: one of enemies}, steps: [{apply: burning, to: target}]}}
+    """
+    fight = trial("[{change: {target.hp: -8}}]", rest)
+    entries, _ = flown(fight.enter(Act(0, "pass")))
+    assert [entry.action for entry in entries[:3]] == ["ignite", "ignite", "go"]
+
+
+def test_it_cannot_see_an_unrevealed_declaration(duel):
+    fight = at_range(duel("tub", "Corvin", "Isolde"), "close")
+    secrets = [
+        Act(1, "move", {"direction": "away"}),
+        Act(1, "cast", {"spell": "Cinder Dart", "mp": 24}),
+        Act(1, "boost", {"spell": "Tailwind", "defense": 24}),
+    ]
+    blind = Autopilot().suggest(fight.state, 0)
+    assert [Autopilot().suggest(fight.enter(each).state, 0) for each in secrets] == [blind] * 3
+
+
+def test_it_has_no_suggestion_for_a_fighter_who_is_not_asked(duel):
+    assert Autopilot().suggest(duel("power-level", "Kestrel", "Brannoch").state, 1) is None
+
+
+@pytest.mark.parametrize(
+    ("steps", "rest"),
+    [
+        ("[say: Nothing happens.]", ""),
+        ("[{change: {target.hp: -5}}]", "moments: {round_end: [{change: {hp: 5}}]}"),
+        ("[{change: {focus: 1}}]", "flow: {turn_ends: 'false'}\nactions: {pass: {say: Waits.}}"),
+    ],
+    ids=["nobody can do harm", "wounds heal as fast as they come", "a turn never ends"],
+)
+def test_it_stops_at_a_stalemate(trial, steps, rest):
+    _, flight = flown(trial(steps, rest))
+    assert flight.stop is Stop.STALEMATE
+    assert flight.state.round < 70
+
+
+def test_it_stops_where_only_the_referee_can_go_on(trial):
+    answers = "answers: {parry: {inputs: {share: {type: percent, remember_for: [actor]}}}}"
+    fight = trial("[{ask: target, answers: [parry]}]", answers).enter(Act(0, "go"))
+    entries, flight = flown(fight)
+    assert (entries, flight.stop) == ([], Stop.NO_CHOICE)
