@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from html import escape
 
-from refdesk.publish.document import Document, Ink, Run, Table, Words
+from refdesk.publish.document import Ink, Run, Table, Words
 from refdesk.publish.forums import TAGS, Escaping, Forum, Markup
-from refdesk.publish.layout import Part, Voice, lay_out
+from refdesk.publish.layout import Part, Voice
 from refdesk.publish.markup import COLOURS, as_styled
 
 SCREEN = Forum("screen", "Screen", tags=frozenset(TAGS), limit=None, escaping=Escaping.NONE)
@@ -14,10 +14,6 @@ SCREEN = Forum("screen", "Screen", tags=frozenset(TAGS), limit=None, escaping=Es
 
 def post_html(parts: Iterable[Part], forum: Forum) -> str:
     return "".join(_part(part, forum) for part in parts)
-
-
-def document_html(document: Document) -> str:
-    return "".join(_part(p, SCREEN) for piece in lay_out(document, tables=True) for p in piece)
 
 
 def _part(part: Part, forum: Forum) -> str:

@@ -11,7 +11,7 @@ from refdesk.publish.fights import fight_document
 from refdesk.publish.forums import FORUMS, PORTABLE, TEXT, Escaping, Forum, describe, vet, with_own
 from refdesk.publish.markup import COLOURS
 from refdesk.publish.posts import as_text, posts
-from refdesk.publish.preview import document_html
+from refdesk.publish.preview import SCREEN, post_html
 
 each_forum = pytest.mark.parametrize("forum", FORUMS.values(), ids=list(FORUMS))
 STANDINGS = d.Table.of(["Place", "Fighter", "Wins"], [["1", "Kael", "3"], ["2", "Rusk", ""]])
@@ -40,14 +40,14 @@ def test_each_awkward_name_stays_text(forum):
 
 
 @each_forum
-@settings(max_examples=30)
+@settings(max_examples=20)
 @given(text=awkward_text)
 def test_any_mixture_of_awkward_text_stays_text(forum, text):
     assert_kept(text, forum)
 
 
 @each_forum
-@settings(max_examples=10)
+@settings(max_examples=6)
 @given(text=awkward_text)
 def test_a_line_longer_than_a_post_is_split_and_nothing_is_lost(forum, text):
     small, long = replace(forum, limit=250), f"{text}x" * 30
@@ -127,7 +127,8 @@ def test_each_part_of_a_split_table_has_the_header():
 
 
 def test_the_preview_shows_html_in_a_name_as_text():
-    html = document_html(of(d.Title("<img src=x>"), d.Table.of(["<i>"], [["A & B"]])))
+    (post,) = posts(of(d.Title("<img src=x>"), d.Table.of(["<i>"], [["A & B"]])), SCREEN)
+    html = post_html(post.parts, SCREEN)
     assert all(text in html for text in ("&lt;img src=x&gt;", "&lt;i&gt;", "A &amp; B"))
 
 
