@@ -96,7 +96,7 @@ def _worth_telling(exchange: Exchange) -> Iterator[Line]:
                 yield line
             case Role.TEST if _is_one_comparison(line.figures):
                 yield line
-            case Role.ROUNDING if not line.figures.startswith(f"{line.result} "):
+            case Role.ROUNDING if line.figures != f"{line.result} is whole":
                 yield line
             # The story itself gives a plain roll for the turn order.
             case Role.ROLL if line.figures or exchange.purpose is not Purpose.UPKEEP:
