@@ -1,12 +1,27 @@
 """The league's map of each game's world: which places are next to which."""
 
+from collections.abc import Iterable
+
+from msgspec import Struct
+
 from refdesk.errors import InputError
-from refdesk.league.roster import fold
+from refdesk.league.roster import Member, fold
 from refdesk.league.settings import Settings
+from refdesk.rules.model import Ruleset
+
+
+class Location(Struct, frozen=True):
+    name: str
+    neighbours: list[str]
+    fighters: list[str]
+
+
+def _key(place: str) -> str:
+    return " ".join(fold(place).split())
 
 
 def same_place(one: str, other: str) -> bool:
-    return fold(one).split() == fold(other).split()
+    return _key(one) == _key(other)
 
 
 class Atlas:
@@ -25,6 +40,20 @@ class Atlas:
             for here, there in (border, border[::-1])
             if same_place(here, place)
         ]
+
+    def locations(self, rules: Ruleset, members: Iterable[Member]) -> list[Location]:
+        """Every place that the map or one of these fighters' sheets names."""
+        found: dict[str, Location] = {}
+
+        def at(place: str) -> Location:
+            return found.setdefault(_key(place), Location(place, [], []))
+
+        for one, other in self.borders(rules.id):
+            at(one).neighbours.append(other)
+            at(other).neighbours.append(one)
+        for member in members:
+            at(str(member.stored.get(rules.between.place) or "")).fighters.append(member.name)
+        return [found[key] for key in sorted(found) if key]
 
     def connect(self, game: str, one: str, other: str) -> None:
         one, other = " ".join(one.split()), " ".join(other.split())

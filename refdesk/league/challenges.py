@@ -162,8 +162,16 @@ class Challenges:
         with self._store.writing():
             setup = self.setup(rules, self._open(rules, id_))
             kept = self._fights.start(rules, replace(setup, referee=referee, force=force))
-            self._update(id_, closed=Progress.FOUGHT.value, fight=kept.number)
+            self.link(rules, id_, kept)
         return kept
+
+    def link(self, rules: Ruleset, id_: int, kept: Kept) -> None:
+        """Close the challenge with the fight that answers it."""
+        present = {entrant.roster_id for entrant in kept.fight.entrants}
+        for member in self._open(rules, id_).fighters:
+            if member.id not in present:
+                raise InputError(f"The challenge is not answered by a fight without {member.name}.")
+        self._update(id_, closed=Progress.FOUGHT.value, fight=kept.number)
 
     def forfeit(
         self, rules: Ruleset, id_: int, loser: int, referee: str = "", force: str = ""

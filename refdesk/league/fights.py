@@ -7,7 +7,7 @@ and no entry is ever lost.
 
 import json
 from collections.abc import Sequence
-from datetime import date, datetime
+from datetime import date
 from hashlib import sha256
 
 from msgspec.structs import replace
@@ -19,7 +19,7 @@ from refdesk.fight.fight import Fight, results
 from refdesk.league.calendar import Calendar, long_date
 from refdesk.league.consequences import Consequences
 from refdesk.league.eligibility import Eligibility
-from refdesk.league.kept import Kept, Listing, Stage, begin, beginning, moved
+from refdesk.league.kept import Kept, Listing, Stage, begin, beginning, held, listings, moved
 from refdesk.league.seats import save_seats, seats_of
 from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic, dumps
@@ -49,28 +49,13 @@ class Fights:
 
     def listings(self, *stages: Stage, numbers: Sequence[int] | None = None) -> list[Listing]:
         """Newest first."""
-        row = FightRow
-        texts = (row.game, row.kind, row.date, row.title)
-        query = row.select(row.id, *texts, row.stage, row.status, row.touched, row.void)
-        query = query.where(row.stage.in_([stage.value for stage in stages or Stage]))
-        if numbers is not None:
-            query = query.where(row.id.in_(numbers))
         with self._store.reading() as database:
-            rows = database.execute(query.order_by(row.id.desc()))
-            return [
-                Listing(
-                    n,
-                    game,
-                    kind,
-                    day,
-                    title,
-                    Stage(stage),
-                    status,
-                    datetime.fromisoformat(at),
-                    bool(void),
-                )
-                for n, game, kind, day, title, stage, status, at, void in rows
-            ]
+            return list(listings(database, stages or tuple(Stage), numbers))
+
+    def held(self, game: str) -> list[tuple[int, date]]:
+        """The game's settled fights whose results are still held, each with its day."""
+        with self._store.reading() as database:
+            return [(number, day) for number, of, day in held(database) if of == game]
 
     def start(self, rules: Ruleset, setup: Setup) -> Kept:
         """Begin a fight, with the league's rulings and its fighters' wounds frozen into it.
@@ -202,16 +187,8 @@ class Fights:
 
     def release_due(self) -> list[int]:
         """Apply the held results whose day has come. Gives their fights' numbers."""
-        row, today = FightRow, self._calendar.today().isoformat()
-        query = row.select(row.id).where(
-            row.granted == "",
-            row.held_until > "",
-            row.held_until <= today,
-            row.stage == Stage.SETTLED.value,
-            row.void == "",
-        )
         with self._store.reading() as database:
-            due = [number for (number,) in database.execute(query.order_by(row.held_until, row.id))]
+            due = [number for number, _, day in held(database) if day <= self._calendar.today()]
         released = []
         for number in due:
             try:

@@ -1,7 +1,7 @@
-"""A fight as a league keeps it, and how its stored entries are replayed."""
+"""A fight as a league keeps it, how fights are listed, and how stored entries are replayed."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date, datetime
 from enum import Enum
 
@@ -61,6 +61,31 @@ class Kept(Struct, frozen=True):
     @property
     def is_whole(self) -> bool:
         return self.ids[-1] == self.head
+
+
+def listings(
+    database: SqliteDatabase, stages: Sequence[Stage], numbers: Sequence[int] | None
+) -> Iterator[Listing]:
+    row = FightRow
+    texts = (row.game, row.kind, row.date, row.title)
+    query = row.select(row.id, *texts, row.stage, row.status, row.touched, row.void)
+    query = query.where(row.stage.in_([stage.value for stage in stages]))
+    if numbers is not None:
+        query = query.where(row.id.in_(numbers))
+    rows = database.execute(query.order_by(row.id.desc()))
+    for number, game, kind, day, title, stage, status, touched, void in rows:
+        at = datetime.fromisoformat(touched)
+        yield Listing(number, game, kind, day, title, Stage(stage), status, at, bool(void))
+
+
+def held(database: SqliteDatabase) -> Iterator[tuple[int, str, date]]:
+    """The number, game and day of each result that is waiting, soonest first."""
+    row = FightRow
+    query = row.select(row.id, row.game, row.held_until).where(
+        row.granted == "", row.held_until > "", row.stage == Stage.SETTLED.value, row.void == ""
+    )
+    for number, game, day in database.execute(query.order_by(row.held_until, row.id)):
+        yield number, game, date.fromisoformat(day)
 
 
 def begin(rules: Ruleset, setup: Setup, despite: list[str]) -> Fight:

@@ -8,11 +8,12 @@ from collections.abc import Iterator, Mapping
 from datetime import date
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from refdesk.errors import FormulaError
 from refdesk.formula.numbers import Number
 from refdesk.formula.terms import Fuel, Worked
-from refdesk.formula.values import Ref, Value
+from refdesk.formula.values import Ref, Value, in_sentence
 from refdesk.formula.working import Line, explain
 from refdesk.rules.between import BOUT, DAYS_LEFT, Limit, Party
 from refdesk.rules.model import FIGHT, Pool
@@ -61,6 +62,13 @@ class Finding(Struct, frozen=True):
     @property
     def stops(self) -> bool:
         return self.limit.binding and not self.holds
+
+    @property
+    def named_lines(self) -> list[Line]:
+        """The working, for showing beside that of other fighters."""
+        return [
+            replace(line, title=f"{self.who}: {in_sentence(line.title)}") for line in self.lines
+        ]
 
     @property
     def objection(self) -> str:

@@ -1,82 +1,101 @@
-"""Starting a fight: the game, the fighters and their sides, and the fight's particulars."""
+"""Starting a fight: the game, the fighters and their sides, and whether they may fight."""
 
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QDateEdit, QHBoxLayout, QLineEdit, QListWidget
+from msgspec.structs import replace
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QCompleter, QHBoxLayout, QLineEdit, QListWidget
 
-from refdesk.errors import InputError, Refused
-from refdesk.fight.entries import Setup
+from refdesk.errors import InputError, RefDeskError, Refused
+from refdesk.fight.entries import Entrant, Setup
 from refdesk.fight.referee import as_field
+from refdesk.league.challenges import Challenge
 from refdesk.league.roster import Member
 from refdesk.rules.model import FIGHT, PAIR, Ruleset, Showing
 from refdesk_ui.desk import Desk
+from refdesk_ui.fights.verdicts import Verdicts
+from refdesk_ui.widgets.asking import DayBox, usual_referee
 from refdesk_ui.widgets.controls import Picker, button
 from refdesk_ui.widgets.dialog import FormDialog, ReasonBox
-from refdesk_ui.widgets.layout import STRETCH, clear, column, row
+from refdesk_ui.widgets.layout import STRETCH, clear, column, holding, row, scrolling
 from refdesk_ui.widgets.text import Elided, caption, label
 
 _MOST_OFFERED = 200
 
 
 class NewFightDialog(FormDialog):
-    def __init__(self, desk: Desk, fighters: Sequence[int] = ()) -> None:
+    def __init__(
+        self, desk: Desk, fighters: Sequence[int] = (), challenge: Challenge | None = None
+    ) -> None:
         super().__init__(desk.window, "New fight", "Start the fight")
         self._desk, self._league = desk, desk.league
         self.chosen: list[Member] = []
         self.sides: dict[int, QLineEdit] = {}
+        self.whole: dict[int, QCheckBox] = {}
+        """By fighter: whether they elect full strength despite their wounds."""
+        self._challenge = challenge
         self._offered: list[Member] = []
         self._starts: dict[str, Picker] = {}
-        picked = self._league.roster.members(fighters)
+        picked = challenge.fighters if challenge else self._league.roster.members(fighters)
         self.game = Picker("Game", ((r.name, r.id) for r in self._league.games.playable()))
         self.game.pick(picked[0].game if picked else self._league.settings.text("last game"))
         self.kind = Picker("Kind of fight")
         self._start_row = row()
-        self.date = QDateEdit(QDate.currentDate())
-        self.date.setCalendarPopup(True)
-        self.date.setDisplayFormat("yyyy-MM-dd")
-        self.referee = QLineEdit(self._league.settings.text("referee"))
+        agreed = challenge.appointment if challenge else None
+        self.date = DayBox("Date", agreed.date() if agreed else self._league.calendar.today())
+        self.dated = QCheckBox("Use the sheets as they stood that day")
+        self.referee = QLineEdit(usual_referee(self._league))
+        known = QCompleter(self._league.approvals.referees(), self)
+        known.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        self.referee.setCompleter(known)
+        self.verdicts = Verdicts(stacked=True)
         self.reason = ReasonBox()
-        self.ask("Game", row(self.game, self.kind, self._start_row))
-        self.ask("Date", self.date)
-        self.ask("Referee", self.referee)
-        self.body.addLayout(self._pickers(), 1)
-        self.body.addWidget(self.reason)
-        self.reason.hide()
-        self.resize(680, 460)
+        self._arrange()
         self.game.currentIndexChanged.connect(self._use_game)
         self._use_game()
-        for member in picked:
-            if member.game == self.game.picked:
-                self._choose(member)
+        self.chosen = [member for member in picked if member.game == self.game.picked]
+        if challenge:
+            self.kind.pick(challenge.kind)
+            self.game.setEnabled(False)
+        for signal in (
+            self.kind.currentIndexChanged,
+            self.date.dateChanged,
+            self.dated.toggled,
+            self.referee.textChanged,
+        ):
+            signal.connect(self._assess)
+        self._list_chosen()
         self.search.setFocus()
 
     @property
     def rules(self) -> Ruleset:
         return self._league.games.rules(str(self.game.picked))
 
-    def submit(self) -> None:
-        rules, kind = self.rules, str(self.kind.picked)
-        entrants = tuple(
-            self._league.entrant(rules, m.id, self.sides[m.id].text()) for m in self.chosen
-        )
+    def setup(self) -> Setup:
+        kind = str(self.kind.picked)
+        entrants = tuple(self._entrant(member) for member in self.chosen)
         sides = {entrant.side.strip() or seat for seat, entrant in enumerate(entrants)}
-        if len(sides) < (1 if rules.kinds[kind].solo else 2):
+        if len(sides) < (1 if self.rules.kinds[kind].solo else 2):
             raise InputError(
                 "Pick fighters for at least two sides." if entrants else "Pick the fighters."
             )
-        setup = Setup(
+        return Setup(
             entrants,
             kind,
             pools={id_: str(p.picked) for id_, p in self._starts.items() if p.picked is not None},
-            date=self.date.date().toString("yyyy-MM-dd"),
+            date=self.date.day.isoformat(),
             referee=self.referee.text().strip(),
             force="" if self.reason.isHidden() else self.reason.text().strip(),
         )
+
+    def submit(self) -> None:
+        rules, setup = self.rules, self.setup()
         try:
             with self._league.together():
-                number = self._league.fights.start(rules, setup).number
+                kept = self._league.fights.start(rules, setup)
+                if self._challenge:
+                    self._league.challenges.link(rules, self._challenge.id, kept)
                 self._league.settings.put("referee", setup.referee)
                 self._league.settings.put("last game", rules.id)
         except Refused as refusal:
@@ -85,7 +104,47 @@ class NewFightDialog(FormDialog):
             self.reason.show()
             self.reason.setFocus()
             raise Refused(f"{refusal} To start anyway, give a reason.") from None
-        self._desk.show_fight(number)
+        self._desk.show_fight(kept.number)
+
+    def _entrant(self, member: Member) -> Entrant:
+        rules, day, whole = self.rules, self.date.day, self.whole[member.id]
+        on = day if self.dated.isChecked() and not self.dated.isHidden() else None
+        entrant = self._league.entrant(rules, member.id, self.sides[member.id].text(), on)
+        if whole.isHidden() or not whole.isChecked():
+            return entrant
+        return replace(
+            entrant, pools=self._league.conditions.of(rules, member.id, day).full_strength
+        )
+
+    def _assess(self) -> None:
+        league, rules, day = self._league, self.rules, self.date.day
+        self.dated.setVisible(day < league.calendar.today())
+        self.notice.clear()
+        try:
+            for id_, box in self.whole.items():
+                may_elect = rules.between.full_strength_holds is not None
+                box.setVisible(may_elect and bool(league.conditions.of(rules, id_, day).wounds))
+            self.verdicts.assess(league, rules, self.setup())
+        except RefDeskError as error:
+            self.verdicts.say(str(error))
+        is_refused = bool(self.verdicts.assessment and self.verdicts.assessment.objections)
+        self.reason.setVisible(is_refused)
+        self.confirm.setText("Start anyway" if is_refused else "Start the fight")
+
+    def _arrange(self) -> None:
+        self.ask("Game", row(self.game, self.kind, self._start_row))
+        self.ask("Date", row(self.date, self.dated, STRETCH))
+        self.ask("Referee", self.referee)
+        self.body.removeItem(self.form)
+        particulars = column(self.form, self._pickers(), gap=14)
+        particulars.setStretch(1, 1)
+        both = row(particulars, self.verdicts, gap=18)
+        both.setStretch(0, 3)
+        both.setStretch(1, 2)
+        self.body.addLayout(both, 1)
+        self.body.addWidget(self.reason)
+        self.reason.setPlaceholderText("Your reason for going on, which the log will show")
+        self.resize(1040, 580)
 
     def _pickers(self) -> QHBoxLayout:
         self.search = QLineEdit()
@@ -103,8 +162,7 @@ class NewFightDialog(FormDialog):
             column(
                 caption("In this fight"),
                 label(advice, "muted", wrap=True),
-                self._chosen_rows,
-                STRETCH,
+                scrolling(holding(column(self._chosen_rows, STRETCH))),
             ),
             gap=18,
         )
@@ -138,7 +196,8 @@ class NewFightDialog(FormDialog):
                     pool.label, [(f"{pool.label} by the rules", None), *options]
                 )
                 self._start_row.addWidget(self._starts[pool.id])
-        self.chosen, self.sides = [], {}
+        self.chosen, self.sides, self.whole = [], {}, {}
+        self.dated.setChecked(rules.between.dated_sheets)
         self._list_chosen()
 
     def _offer(self) -> None:
@@ -164,15 +223,21 @@ class NewFightDialog(FormDialog):
     def _list_chosen(self) -> None:
         typed = {id_: side.text() for id_, side in self.sides.items()}
         clear(self._chosen_rows)
-        self.sides = {}
+        elected = {id_ for id_, box in self.whole.items() if box.isChecked()}
+        self.sides, self.whole = {}, {}
         for member in self.chosen:
             side = self.sides[member.id] = QLineEdit(typed.get(member.id, ""))
             side.setPlaceholderText("Side (optional)")
             side.setAccessibleName(f"Side of {member.name}")
             side.setFixedWidth(120)
+            side.textEdited.connect(self._assess)
+            whole = self.whole[member.id] = QCheckBox("Elects full strength, with the result held")
+            whole.setChecked(member.id in elected)
+            whole.clicked.connect(self._assess)
             drop = button("Remove", partial(self._drop, member), "link")
             line = row(Elided(member.name, "strong"), side, drop)
             line.setStretch(0, 1)
             self._chosen_rows.addLayout(line)
-        self.notice.clear()
+            self._chosen_rows.addWidget(whole)
+        self._assess()
         self._offer()

@@ -1,19 +1,8 @@
-"""Entry points that the window imports."""
+"""Running a league from the window: its screen, its files and backups, and results on a board."""
 
-from PySide6.QtWidgets import QWidget
+from refdesk_ui.league.files import recover
+from refdesk_ui.league.keeper import install
+from refdesk_ui.league.results import attach
+from refdesk_ui.league.screen import LeagueScreen
 
-
-def LeagueScreen(*_: object) -> QWidget:
-    return QWidget()
-
-
-def install(*_: object) -> None:
-    return None
-
-
-def attach(*_: object) -> None:
-    return None
-
-
-def recover(*_: object) -> None:
-    return None
+__all__ = ["LeagueScreen", "attach", "install", "recover"]

@@ -1,8 +1,10 @@
 """The sheet editor. There is nothing to save: each pause in typing stores what is there."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QCloseEvent, QHideEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QTabWidget, QWidget
 
 from refdesk.errors import InputError
 from refdesk.league import Change, Topic
@@ -11,8 +13,11 @@ from refdesk.rules.review import Review
 from refdesk.rules.sheet import Sheet
 from refdesk_ui import exporting
 from refdesk_ui.desk import Desk
+from refdesk_ui.roster.history import HistoryView
+from refdesk_ui.roster.profile import Portrait, ProfileForm, read_portrait
 from refdesk_ui.roster.review_pane import ReviewPane
 from refdesk_ui.roster.sheet_form import SheetForm
+from refdesk_ui.roster.spending import SpendDialog
 from refdesk_ui.widgets.controls import button
 from refdesk_ui.widgets.layout import STRETCH, Panel, column, holding, row, scrolling, split
 from refdesk_ui.widgets.notice import Notice
@@ -37,36 +42,59 @@ class SheetEditor(QWidget):
         self._summary.setIndent(4)
         self.notice = Notice()
         self.export_button = button("Export…", self._export)
+        self.spend_button = button("Spend points…", self._spend)
+        self.portrait = Portrait(44)
+        self.profile = ProfileForm(self._choose_portrait, lambda: self._set_portrait(None))
+        self.profile.edited.connect(self._edited)
+        self.history = HistoryView(desk, self._rules, member.id)
         self.review = ReviewPane()
         self._area = scrolling(QWidget())
         self._show(self._stored)
+        self._show_profile(member)
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._timer.timeout.connect(self.save)
 
-        panel = Panel()
-        panel.body.addLayout(row(column(self.name, self._summary, gap=0), self.export_button))
+        self.tabs = QTabWidget()
+        for page, title in (
+            (self._area, "Sheet"),
+            (self.profile, "Profile"),
+            (self.history, "History"),
+        ):
+            self.tabs.addTab(page, title)
+        self.tabs.currentChanged.connect(self._turn_page)
+        panel, heading = Panel(), column(self.name, self._summary, gap=0)
+        panel.body.addLayout(row(self.portrait, heading, self.spend_button, self.export_button))
+        self.spend_button.setVisible(bool(self._rules.between.spending))
         panel.body.addWidget(self.notice)
-        panel.body.addWidget(self._area, 1)
+        panel.body.addWidget(self.tabs, 1)
         self.setLayout(row(split(desk.preferences, "sheet", (panel, 7), (self.review, 3))))
         desk.changed.connect(self._changed)
+
+    def has_current_rules(self) -> bool:
+        try:
+            return self._league.games.rules(self._rules.id) is self._rules
+        except InputError:
+            return False
 
     def save(self) -> None:
         """Store whatever has been typed and not yet stored."""
         if not self._timer.isActive() and self.sender() is not self._timer:
             return
         self._timer.stop()
+        member = self._league.roster.find(self.id)
+        if member is None:
+            return
+        sheet, before = self.form.sheet(), self._stored
         with self.notice.catching():
-            if self.form.sheet() != self._stored or _order(self.form.sheet()) != _order(
-                self._stored
-            ):
-                sheet, before = self.form.sheet(), self._stored
+            self.profile.save(self._league.roster, member)
+            if sheet != before or _order(sheet) != _order(before):
                 self._stored = sheet
                 try:
                     self._league.roster.save_sheet(self.id, self._rules, sheet)
                 except InputError:
                     self._stored = before
                     raise
-            if self.name.text().strip() != self._league.roster.get(self.id).name:
+            if self.name.text().strip() != member.name:
                 self._league.roster.describe(self.id, name=self.name.text())
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -85,6 +113,14 @@ class SheetEditor(QWidget):
         self._area.setWidget(content)
         self._reconsider()
 
+    def _show_profile(self, member: Member) -> None:
+        picture = self._league.roster.portrait(self.id)
+        self.portrait.show_fighter(member, picture)
+        self.profile.show_fighter(member, picture)
+
+    def _turn_page(self) -> None:
+        self.save()
+
     def _edited(self) -> None:
         self._timer.start()
         self._reconsider()
@@ -98,13 +134,31 @@ class SheetEditor(QWidget):
 
     def _changed(self, change: Change) -> None:
         """Follow a change made elsewhere, such as an award."""
+        if self._desk.league is not self._league or not self.has_current_rules():
+            return  # the screen is about to replace this editor
         if change.topic is Topic.SETTINGS:
             self._reconsider()
-        elif change.topic is Topic.ROSTER and change.id in (None, self.id):
-            member = self._league.roster.find(self.id)
-            if member and (sheet := member.sheet(self._rules)) != self._stored:
+        is_mine = change.topic is Topic.ROSTER and change.id in (None, self.id)
+        if is_mine and (member := self._league.roster.find(self.id)):
+            self._show_profile(member)
+            self.history.refresh()
+            if (sheet := member.sheet(self._rules)) != self._stored:
                 self._stored = sheet
                 self._show(sheet)
+
+    def _spend(self) -> None:
+        self.save()
+        SpendDialog(self, self._league, self._rules, self.id).open()
+
+    def _choose_portrait(self) -> None:
+        kinds = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp);;Any file (*)"
+        chosen, _ = QFileDialog.getOpenFileName(self, "Choose a portrait", str(Path.home()), kinds)
+        if chosen:
+            self._set_portrait(Path(chosen))
+
+    def _set_portrait(self, path: Path | None) -> None:
+        with self.notice.catching():
+            self._league.roster.set_portrait(self.id, read_portrait(path) if path else None)
 
     def _export(self) -> None:
         self.save()

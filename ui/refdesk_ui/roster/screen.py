@@ -1,23 +1,25 @@
-"""The Roster screen."""
+"""The Roster screen: the list of fighters, and the editor of the current one beside it."""
 
 from functools import partial
 
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QCloseEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QMenu, QStackedWidget, QTableView
+from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from refdesk.errors import InputError
-from refdesk.league import Change, Topic
 from refdesk.league.sample import add_samples
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import read_sheet
 from refdesk_ui import importing, theme
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.new_fight import NewFightDialog
+from refdesk_ui.roster.bulk import BulkMenu
 from refdesk_ui.roster.editor import SheetEditor
-from refdesk_ui.roster.model import RosterModel
-from refdesk_ui.widgets.controls import Picker, action, as_list, button
-from refdesk_ui.widgets.layout import STRETCH, Empty, Panel, clear, holding, row, split
-from refdesk_ui.widgets.text import label, literal
+from refdesk_ui.roster.fighter_list import FighterList
+from refdesk_ui.widgets.controls import action, button
+from refdesk_ui.widgets.layout import Empty, clear, holding, row, split
+from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import literal
 
 
 class RosterScreen(QStackedWidget):
@@ -25,66 +27,51 @@ class RosterScreen(QStackedWidget):
         super().__init__()
         self._desk, self._league = desk, desk.league
         self.editor: SheetEditor | None = None
-        self._is_loading = False
+        self.list = FighterList(desk)
+        self.search, self.game = self.list.search, self.list.game
+        self.table, self.model = self.list.table, self.list.model
+        self.notice = Notice()
+        self._add_commands()
         self._beside = row()
-        self._roster = holding(
-            row(
-                split(desk.preferences, "roster", (self._list(), 3), (holding(self._beside), 8)),
-                margin=theme.GAP,
-            )
-        )
+        parts = split(desk.preferences, "roster", (self.list, 3), (holding(self._beside), 8))
+        self._roster = holding(row(parts, margin=theme.GAP))
         self.addWidget(self._roster)
         self._welcome = self._first_start()
         self.addWidget(self._welcome)
         action(self, "Search", self.search.setFocus, QKeySequence.StandardKey.Find)
-        desk.changed.connect(self._changed)
-        self._load()
+        self.list.moved.connect(self._edit_current)
+        self.list.load()
 
     def selected(self) -> list[int]:
-        """In the order in which they were picked, since the first is the challenger."""
-        return [self.model.ids[index.row()] for index in self.table.selectionModel().selectedRows()]
+        return self.list.selected()
 
     def show_fighter(self, id_: int) -> None:
-        if id_ not in self.model.ids:
-            self.search.clear()
-            self.game.pick("")
-        if id_ in self.model.ids:
-            self.table.selectRow(self.model.ids.index(id_))
+        self.list.show_fighter(id_)
 
-    def closeEvent(self, event: QCloseEvent) -> None:
+    def save(self) -> None:
         if self.editor:
             self.editor.save()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.save()
         super().closeEvent(event)
 
-    def _list(self) -> Panel:
-        self.search = QLineEdit()
-        self.search.setPlaceholderText("Search")
-        self.search.setAccessibleName("Search the roster")
-        self.search.setClearButtonEnabled(True)
-        self.search.textChanged.connect(self._load)
-        games = self._league.games.playable()
-        self.game = Picker(
-            "Game", [("All games", ""), *((rules.name, rules.id) for rules in games)]
-        )
-        self.game.currentIndexChanged.connect(self._load)
-        self.model = RosterModel(self._league, self)
-        self.table = QTableView()
-        self.table.setModel(self.model)
-        as_list(self.table, "Fighters")
-        self.table.horizontalHeader().setResizeContentsPrecision(30)
-        self.table.selectionModel().currentRowChanged.connect(self._edit_current)
-        self._count = label(role="muted")
+    def _add_commands(self) -> None:
         self.new_button = button("New ▾")
         self.new_button.setMenu(self._game_menu())
+        self.bulk = BulkMenu(self, self._desk)
+        self.bulk_button = button("Selected ▾")
+        self.bulk_button.setMenu(self.bulk)
+        self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.customContextMenuRequested.connect(self._offer_bulk)
         self.fight_button = button("Start a fight…", self._start_fight, "primary")
-        panel = Panel("Roster")
-        panel.header.addStretch()
-        panel.header.addWidget(self._count)
-        panel.body.addLayout(row(self.search, self.game))
-        panel.body.addWidget(self.table, 1)
         import_ = button("Import…", lambda: importing.import_sheets(self._desk))
-        panel.body.addLayout(row(self.new_button, import_, STRETCH, self.fight_button, gap=6))
-        return panel
+        self.list.body.addWidget(self.notice)
+        self.list.body.addLayout(row(self.new_button, import_, self.bulk_button, gap=6))
+        self.list.body.addWidget(self.fight_button)
+
+    def _offer_bulk(self, at: QPoint) -> None:
+        self.bulk.popup(self.table.viewport().mapToGlobal(at))
 
     def _game_menu(self) -> QMenu:
         menu = QMenu(self)
@@ -107,44 +94,20 @@ class RosterScreen(QStackedWidget):
         import_ = button("Import sheets…", lambda: importing.import_sheets(self._desk))
         return Empty("Welcome to RefDesk", advice, self.sample_button, new, import_)
 
-    def _changed(self, change: Change) -> None:
-        if change.topic is Topic.ROSTER and self._desk.league is self._league:
-            self._load()
-
-    def _load(self) -> None:
-        picked = self.selected()
-        editing = [self.editor.id] if self.editor else []
-        self._is_loading = True
-        self.model.load(self.search.text(), str(self.game.picked))
-        ids = self.model.ids
-        for id_ in [id_ for id_ in picked or editing if id_ in ids][:1] or (
-            [] if editing else ids[:1]
-        ):
-            self.table.selectRow(ids.index(id_))
-        self._is_loading = False
-        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.setColumnWidth(0, max(110, min(self.table.columnWidth(0), 170)))
-        self._count.setText(f"{len(ids):,} fighter{'' if len(ids) == 1 else 's'}")
-        is_empty = not ids and not self._league.roster.ids()
-        self.setCurrentWidget(self._welcome if is_empty else self._roster)
-        self._edit_current()
-
     def _edit_current(self) -> None:
-        place = self.table.currentIndex().row()
-        if (
-            self._is_loading
-            or place < 0
-            or (self.editor and self.editor.id == self.model.ids[place])
-        ):
+        roster, id_ = self._league.roster, self.list.current
+        has_fighters = self.model.ids or roster.ids() or roster.ids(archived=True)
+        self.setCurrentWidget(self._roster if has_fighters else self._welcome)
+        if self.editor and self.editor.id == id_ and self.editor.has_current_rules():
             return
-        id_, old, self.editor = self.model.ids[place], self.editor, None
-        self._is_loading = True
-        if old:
-            old.save()
-        self._is_loading = False
+        self.save()
+        self.editor = None
         clear(self._beside)
+        if id_ is None:
+            self._beside.addWidget(Empty("Nobody is listed", "Change the search or the filters."))
+            return
         try:
-            self.editor = SheetEditor(self._desk, self._league.roster.get(id_))
+            self.editor = SheetEditor(self._desk, roster.get(id_))
         except InputError as error:
             self._beside.addWidget(Empty("This sheet can't be shown", str(error)))
         else:
@@ -157,7 +120,5 @@ class RosterScreen(QStackedWidget):
             self.editor.name.selectAll()
 
     def _start_fight(self) -> None:
-        picked = self.selected()
-        if self.editor:
-            self.editor.save()
-        NewFightDialog(self._desk, picked).open()
+        self.save()
+        NewFightDialog(self._desk, self.selected()).open()

@@ -1,0 +1,68 @@
+"""The Approvals page: the items on sheets that still wait for a referee's word."""
+
+from refdesk.league.approvals import Pending
+from refdesk.rules.model import Ruleset
+from refdesk_ui.desk import Desk
+from refdesk_ui.league.page import Page, panel
+from refdesk_ui.widgets.asking import usual_referee
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, row
+from refdesk_ui.widgets.rows import Rows
+from refdesk_ui.widgets.text import label
+
+
+class ApprovalsPage(Page):
+    def __init__(self, desk: Desk, rules: Ruleset) -> None:
+        super().__init__(desk, rules)
+        self.rows: Rows[Pending] = Rows(
+            "Pending approvals",
+            ("Fighter", "Kind", "Name", "Waiting for", "Details"),
+            self._cells,
+            lambda each: (each.member.id, each.rule.list_id, each.item),
+            "Nothing is waiting for approval.",
+        )
+        self.referee = Picker("Approving referee")
+        self.sheet_button = button("Open the sheet", self._open)
+        self.approve_button = button("Approve", lambda: self.attempt(self._approve), "primary")
+        self.rows.opened.connect(self._open)
+        self._advice = label("List the league's referees under Settings.", "muted")
+        commands = row(self.sheet_button, STRETCH, self._advice, self.referee, self.approve_button)
+        self.lay_out(panel("Pending approvals", self.rows, commands))
+
+    @classmethod
+    def title_for(cls, rules: Ruleset) -> str:
+        return "Approvals" if rules.between.approvals else ""
+
+    def refresh(self) -> None:
+        referees, is_first = self.league.approvals.referees(), not self.referee.count()
+        self.referee.offer((f"As {name}", name) for name in referees)
+        if is_first:
+            self.referee.pick(usual_referee(self.league))
+        self.referee.setVisible(bool(referees))
+        self._advice.setVisible(not referees)
+        self.rows.fill(self.league.approvals.pending(self.rules))
+        for each in (self.sheet_button, self.approve_button):
+            each.setEnabled(bool(self.rows.things))
+
+    def _cells(self, pending: Pending) -> list[str]:
+        rule, items = pending.rule, self.rules.lists[pending.rule.list_id]
+        item = pending.member.sheet(self.rules).lists[rule.list_id][pending.item]
+        details = (
+            f"{field.label}: {field.show(item[id_])}"
+            for id_, field in items.fields.items()
+            if item[id_] != field.default and id_ not in ("name", rule.flag)
+        )
+        awaited = ", ".join(pending.awaited) or (
+            "Every referee" if rule.signatures else "Any referee"
+        )
+        return [pending.member.name, items.item_label, pending.item, awaited, " · ".join(details)]
+
+    def _open(self) -> None:
+        if pending := self.rows.chosen:
+            self.desk.show_fighter(pending.member.id)
+
+    def _approve(self) -> None:
+        if pending := self.rows.chosen:
+            what = (pending.member.id, pending.rule.list_id, pending.item)
+            if self.league.approvals.approve(self.rules, *what, str(self.referee.picked or "")):
+                self.desk.notify(f"{pending.item} is approved.")

@@ -1,0 +1,105 @@
+"""The League screen: a strip of pages, each about the game that is chosen beside them."""
+
+from PySide6.QtWidgets import QFrame, QStackedWidget, QTabBar, QWidget
+
+from refdesk.league import Change, Topic
+from refdesk.rules.model import Ruleset
+from refdesk_ui import theme
+from refdesk_ui.desk import Desk
+from refdesk_ui.league.approvals import ApprovalsPage
+from refdesk_ui.league.atlas import MapPage
+from refdesk_ui.league.backups import BackupsPage
+from refdesk_ui.league.challenges import ChallengesPage
+from refdesk_ui.league.page import Page
+from refdesk_ui.league.rulings import RulingsPage
+from refdesk_ui.league.settings import SettingsPage
+from refdesk_ui.league.standings import StandingsPage
+from refdesk_ui.league.teams import TeamsPage
+from refdesk_ui.league.today import TodayPage
+from refdesk_ui.league.tournaments import TournamentsPage
+from refdesk_ui.widgets.controls import Picker
+from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.text import literal
+
+_PAGES: tuple[type[Page], ...] = (
+    *(TodayPage, ChallengesPage, TeamsPage, TournamentsPage, ApprovalsPage, MapPage),
+    *(StandingsPage, RulingsPage, SettingsPage, BackupsPage),
+)
+_GAME = "league/game"
+
+
+class LeagueScreen(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self._desk, self._league = desk, desk.league
+        self._rules: Ruleset | None = None
+        self._pages: dict[type[Page], Page] = {}
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Pages")
+        self.tabs.setExpanding(False)
+        for _ in _PAGES:
+            self.tabs.addTab("")
+        self.game = Picker("Game")
+        strip = QFrame()
+        strip.setProperty("role", "strip")
+        strip.setLayout(row(self.game, self.tabs, STRETCH, gap=theme.GAP))
+        strip.setContentsMargins(theme.GAP, 0, theme.GAP, 0)
+        self._stack = QStackedWidget()
+        self.setLayout(column(strip, self._stack, gap=0))
+        self.setFocusProxy(self.tabs)
+        self._offer_games()
+        self.game.pick(self._usual_game())
+        self._use_game()
+        self.game.currentIndexChanged.connect(self._use_game)
+        self.tabs.currentChanged.connect(self._show_page)
+        desk.changed.connect(self._changed)
+
+    def go_to(self, title: str) -> Page:
+        """Show the page whose tab reads so."""
+        titles = [self.tabs.tabText(place) for place in range(self.tabs.count())]
+        self.tabs.setCurrentIndex(titles.index(literal(title)))
+        return self._pages[_PAGES[self.tabs.currentIndex()]]
+
+    def _usual_game(self) -> str:
+        """The one last looked at or played, if this league has fighters for it."""
+        roster = self._league.roster
+        last = (
+            str(self._desk.preferences.value(_GAME, "")),
+            self._league.settings.text("last game"),
+        )
+        return next((g for g in (*last, *self._league.games.ids()) if g and roster.ids(game=g)), "")
+
+    def _offer_games(self) -> None:
+        self.game.offer((rules.name, rules.id) for rules in self._league.games.playable())
+
+    def _changed(self, change: Change) -> None:
+        """A game may have been added, or its rules edited."""
+        if change.topic is Topic.SETTINGS and self._desk.league is self._league:
+            self._offer_games()
+            self._use_game()
+
+    def _use_game(self) -> None:
+        rules = self._league.games.rules(str(self.game.picked))
+        if rules is self._rules:
+            return
+        self._rules, old, self._pages = rules, self._pages, {}
+        self._desk.preferences.setValue(_GAME, rules.id)
+        blocked = self.tabs.blockSignals(True)
+        if not _PAGES[self.tabs.currentIndex()].title_for(rules):
+            self.tabs.setCurrentIndex(0)
+        for place, kind in enumerate(_PAGES):
+            self.tabs.setTabVisible(place, bool(kind.title_for(rules)))
+            self.tabs.setTabText(place, literal(kind.title_for(rules)))
+        self.tabs.blockSignals(blocked)
+        self._show_page()
+        for page in old.values():
+            self._stack.removeWidget(page)
+            page.deleteLater()
+
+    def _show_page(self) -> None:
+        assert self._rules is not None
+        kind = _PAGES[self.tabs.currentIndex()]
+        if kind not in self._pages:
+            self._pages[kind] = kind(self._desk, self._rules)
+            self._stack.addWidget(self._pages[kind])
+        self._stack.setCurrentWidget(self._pages[kind])

@@ -1,0 +1,82 @@
+"""The Settings page: the league's name, its time zone and its referees, whatever the game."""
+
+from tzlocal import get_localzone_name
+
+from refdesk.league.calendar import long_date, zone_names
+from refdesk.rules.model import Ruleset
+from refdesk_ui.desk import Desk
+from refdesk_ui.league.page import Page, panel
+from refdesk_ui.widgets.asking import line
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, column, holding, row, split
+from refdesk_ui.widgets.rows import Rows
+from refdesk_ui.widgets.text import Elided, label
+
+
+def local_zone() -> str:
+    """The name of this computer's time zone, or nothing if it has none that is known."""
+    try:
+        name = get_localzone_name()
+    except (LookupError, OSError, ValueError):
+        return ""
+    return name if name in zone_names() else ""
+
+
+class SettingsPage(Page):
+    def __init__(self, desk: Desk, rules: Ruleset) -> None:
+        super().__init__(desk, rules)
+        self.name = line("Name of the league")
+        self.name.textEdited.connect(self._rename)
+        zones = ((name.replace("_", " "), name) for name in zone_names())
+        self.zone = Picker("Time zone", [("Wherever it is opened", ""), *zones])
+        self.zone.activated.connect(self._use_zone)
+        self.clock = label(role="muted", wrap=True)
+        self.referees: Rows[str] = Rows(
+            "Referees", ("Name",), lambda name: [name], str, "Add everyone who referees here."
+        )
+        self.referee = line("New referee", placeholder="Name")
+        self.referee.returnPressed.connect(self._add)
+        self.add_button = button("Add", self._add, "primary")
+        self.remove_button = button("Remove", self._remove)
+        form = column(
+            *(label("Name"), self.name),
+            *(label("Time zone"), self.zone, self.clock),
+            *(label("File"), Elided(str(self.league.path), "muted"), STRETCH),
+        )
+        commands = row(self.referee, self.add_button, self.remove_button)
+        parts = (panel("This league", holding(form)), panel("Referees", self.referees, commands))
+        self.lay_out(split(desk.preferences, "league-settings", *((part, 1) for part in parts)))
+
+    @classmethod
+    def title_for(cls, rules: Ruleset) -> str:
+        return "Settings"
+
+    def refresh(self) -> None:
+        if not self.name.hasFocus():
+            self.name.setText(self.league.name)
+        self.zone.pick(self.league.calendar.zone_name)
+        now = self.league.calendar.now()
+        self.clock.setText(
+            f"It is {now:%H:%M} on {long_date(now)} there. Days, and so daily limits, turn at its "
+            "midnight."
+        )
+        self.referees.fill(self.league.approvals.referees())
+        self.remove_button.setEnabled(bool(self.referees.things))
+
+    def _rename(self, name: str) -> None:
+        with self.notice.catching():
+            self.league.settings.put("name", name.strip())
+
+    def _use_zone(self) -> None:
+        self.attempt(lambda: self.league.calendar.set_zone(str(self.zone.picked)))
+
+    def _add(self) -> None:
+        def work() -> None:
+            self.league.approvals.set_referees([*self.referees.things, self.referee.text()])
+            self.referee.clear()
+
+        self.attempt(work)
+
+    def _remove(self) -> None:
+        others = [name for name in self.referees.things if name != self.referees.chosen]
+        self.attempt(lambda: self.league.approvals.set_referees(others))

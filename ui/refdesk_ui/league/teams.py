@@ -1,0 +1,137 @@
+"""The Teams page, under the game's own word for them: members, expulsions and the safe."""
+
+from refdesk.errors import InputError
+from refdesk.formula.numbers import read_number, show_number, show_signed
+from refdesk.formula.values import in_sentence
+from refdesk.league.calendar import long_date
+from refdesk.league.roster import Member
+from refdesk.league.teams import Payment, Team
+from refdesk.rules.model import Ruleset
+from refdesk_ui.desk import Desk
+from refdesk_ui.league.page import Page, panel
+from refdesk_ui.widgets.asking import FighterPicker, line
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.layout import STRETCH, row, split
+from refdesk_ui.widgets.rows import Rows
+
+
+class TeamsPage(Page):
+    def __init__(self, desk: Desk, rules: Ruleset) -> None:
+        super().__init__(desk, rules)
+        assert rules.between.teams is not None
+        self._word = rules.fields[rules.between.teams.field].label
+        word, safe = in_sentence(self._word), rules.between.teams.safe
+        self.teams: Rows[Team] = Rows(
+            self.title_for(rules),
+            (self._word, "Members", *([f"Safe ({safe})"] if safe else [])),
+            lambda team: [team.name, str(len(team.members)), show_number(team.safe)],
+            lambda team: team.name,
+            f"No fighter has a {word} yet. Found one below.",
+        )
+        self.members: Rows[Member] = Rows(
+            "Members", ("Fighter", "Player"), lambda m: [m.name, m.player], lambda m: m.id
+        )
+        self.ledger: Rows[Payment] = Rows(
+            "Safe", ("Day", "Amount", "For"), _payment, id, "Nothing has been paid in."
+        )
+        self.teams.moved.connect(self._show_team)
+        self.members.opened.connect(self._open_member)
+        self.new_button = button(f"New {word}…", lambda: self._enlist(None), "primary")
+        self.rename_button = button("Rename…", self._rename)
+        self.add_button = button("Add a member…", lambda: self._enlist(self.teams.chosen))
+        self.expel_button = button("Expel…", self._expel)
+        self.pay_button = button("Pay in…", lambda: self._move_money(paying_in=True))
+        self.draw_button = button("Take out…", lambda: self._move_money(paying_in=False))
+        parts = [
+            (panel("Members", self.members, row(self.add_button, self.expel_button, STRETCH)), 1)
+        ]
+        parts.append(
+            (panel("Safe", self.ledger, row(self.pay_button, self.draw_button, STRETCH)), 1)
+        )
+        side = split(desk.preferences, "teams-side", *parts, vertical=True)
+        parts[1][0].setVisible(bool(safe))
+        listed = panel(
+            self.title_for(rules), self.teams, row(self.rename_button, STRETCH, self.new_button)
+        )
+        self.lay_out(split(desk.preferences, "teams", (listed, 2), (side, 3)))
+
+    @classmethod
+    def title_for(cls, rules: Ruleset) -> str:
+        teams = rules.between.teams
+        return f"{rules.fields[teams.field].label}s" if teams else ""
+
+    def refresh(self) -> None:
+        self.teams.fill(self.league.teams.all(self.rules))
+
+    def _show_team(self) -> None:
+        team = self.teams.chosen
+        self.members.fill(team.members if team else ())
+        self.ledger.fill(team.payments[::-1] if team else ())
+        for each in (self.rename_button, self.add_button, self.pay_button, self.draw_button):
+            each.setEnabled(team is not None)
+        self.expel_button.setEnabled(bool(team and team.members))
+
+    def _open_member(self) -> None:
+        if member := self.members.chosen:
+            self.desk.show_fighter(member.id)
+
+    def _enlist(self, team: Team | None) -> None:
+        inside = {member.id for member in team.members} if team else set()
+        name = line(self._word, team.name if team else "")
+        fighter = FighterPicker("Fighter", (m for m in self.fighters() if m.id not in inside))
+
+        def work(_: str) -> None:
+            self.league.teams.enlist(self.rules, fighter.fighter, name.text())
+
+        about = f"A fighter has one {in_sentence(self._word)}, so they leave any other."
+        self.ask("Add a member", "Add", work, name, fighter, about=about)
+
+    def _rename(self) -> None:
+        if team := self.teams.chosen:
+            name, teams = line("New name", team.name), self.league.teams
+            about = "Taking the name of another merges the two."
+            self.ask(
+                "Rename",
+                "Rename",
+                lambda _: teams.rename(self.rules, team.name, name.text()),
+                name,
+                about=about,
+            )
+
+    def _expel(self) -> None:
+        if member := self.members.chosen:
+            why, teams = (
+                line("Reason", placeholder="Kept in the fighter's history"),
+                self.league.teams,
+            )
+            about = f"{member.name} leaves the {in_sentence(self._word)}."
+            self.ask(
+                "Expel",
+                "Expel",
+                lambda _: teams.expel(self.rules, member.id, why.text()),
+                why,
+                about=about,
+            )
+
+    def _move_money(self, *, paying_in: bool) -> None:
+        team, amount, note = self.teams.chosen, line("Amount"), line("For")
+        if team is None:
+            return
+
+        def work(force: str) -> None:
+            number = read_number(amount.text())
+            if number <= 0:
+                raise InputError("The amount must be above 0.")
+            if paying_in:
+                self.league.teams.pay(self.rules, team.name, number, note.text())
+            else:
+                self.league.teams.withdraw(self.rules, team.name, number, note.text(), force)
+
+        verb = "Pay in" if paying_in else "Take out"
+        about = f"The safe of {team.name} holds {show_number(team.safe)}. No sheet is changed."
+        self.ask(verb, verb, work, amount, note, about=about)
+
+
+def _payment(payment: Payment) -> list[str]:
+    cause = f"Fight {payment.fight}, earned by {payment.note}" if payment.fight else payment.note
+    return [long_date(payment.day), show_signed(payment.amount), cause]

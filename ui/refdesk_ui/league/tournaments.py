@@ -1,0 +1,211 @@
+"""The Tournaments page: who is left, the picks in the order posted, the fights, and the prize."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QStackedWidget
+
+from refdesk.fight.questions import listed
+from refdesk.formula.numbers import read_number, show_number, write_number
+from refdesk.formula.values import in_sentence
+from refdesk.league.tournament import Contender, Pick, Place, Tournament
+from refdesk.rules.model import Ruleset
+from refdesk_ui.desk import Desk
+from refdesk_ui.league.page import Page, panel
+from refdesk_ui.widgets.asking import DayBox, FighterPicker, line, usual_referee
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, Empty, column, holding, row, split
+from refdesk_ui.widgets.rows import BAD, Rows
+from refdesk_ui.widgets.text import label
+
+
+class TournamentsPage(Page):
+    def __init__(self, desk: Desk, rules: Ruleset) -> None:
+        super().__init__(desk, rules)
+        assert rules.between.tournaments is not None
+        self._terms, self._tournaments = rules.between.tournaments, self.league.tournaments
+        self._prize = rules.fields[self._terms.prize_field].label
+        self.current: Tournament | None = None
+        self.which = Picker("Tournament")
+        self.which.currentIndexChanged.connect(self._show_current)
+        self.status = label(role="prompt", wrap=True)
+        self.day = DayBox("Day of the fights", self.league.calendar.today())
+        self.contenders: Rows[Contender] = Rows(
+            "Entrants", ("Fighter", "Standing"), _contender, lambda each: each.member.id
+        )
+        self.picks: Rows[Pick] = Rows(
+            "Picks",
+            ("No.", "Fighter", "Picked", "Fight"),
+            self._pick_cells,
+            lambda each: each.id,
+            "Enter the picks in the order in which they were posted.",
+        )
+        self.contenders.moved.connect(self._enable)
+        self.contenders.opened.connect(lambda: self._open(self.contenders.chosen))
+        self.picks.opened.connect(lambda: self._open(self.picks.chosen))
+        self.picker, self.target = FighterPicker("Who picks"), FighterPicker("Whom they pick")
+        self.new_button = button("New tournament…", self._create)
+        self.delete_button = self._button("Delete…", self._delete)
+        self.prize_button = self._button("Award the prize", self._award, "primary")
+        self.withdraw_button = self._button("Withdraw", self._withdraw)
+        self.open_button = button("Open their fight", lambda: self._open(self.contenders.chosen))
+        self.pick_button = self._button("Enter the pick", self._pick)
+        self.unpick_button = self._button(
+            "Take back a pick", lambda t: self._tournaments.unpick(t.id)
+        )
+        self.begin_button = button("Start the fights", lambda: self.insist(self._begin), "primary")
+        self._arrange()
+
+    @classmethod
+    def title_for(cls, rules: Ruleset) -> str:
+        return "Tournaments" if rules.between.tournaments else ""
+
+    def refresh(self) -> None:
+        tournaments, known = self._tournaments.all(self.rules), self.which.count()
+        self.which.offer((each.name, each.id) for each in tournaments)
+        if len(tournaments) > known:
+            self.which.setCurrentIndex(0)
+        self._views.setCurrentIndex(1 if tournaments else 0)
+        self._show_current()
+
+    def _arrange(self) -> None:
+        entrants = panel(
+            "Entrants", self.contenders, row(self.open_button, self.withdraw_button, STRETCH)
+        )
+        picking = row(self.picker, label("picks"), self.target, self.pick_button)
+        for place in (0, 2):
+            picking.setStretch(place, 1)
+        starting = row(self.unpick_button, STRETCH, self.day, self.begin_button)
+        picks = panel("Picks", self.picks, picking, starting)
+        top = row(
+            self.which, self.status, self.prize_button, self.delete_button, self.new_button, gap=10
+        )
+        top.setStretch(1, 1)
+        running = column(
+            top, split(self.desk.preferences, "tournament", (entrants, 2), (picks, 3)), gap=12
+        )
+        running.setStretch(1, 1)
+        self.first_button = button("New tournament…", self._create, "primary")
+        advice = "Fighters pick their opponents, and the last one left takes the prize."
+        self._views = QStackedWidget()
+        self._views.addWidget(Empty("No tournament yet", advice, self.first_button))
+        self._views.addWidget(holding(running))
+        self.lay_out(self._views)
+
+    def _button(
+        self, text: str, work: Callable[[Tournament], object], role: str = ""
+    ) -> QPushButton:
+        return button(text, lambda: self.attempt(lambda: self.current and work(self.current)), role)
+
+    def _show_current(self) -> None:
+        id_ = self.which.picked
+        current = self.current = self._tournaments.get(id_) if isinstance(id_, int) else None
+        if current is None:
+            return
+        self.contenders.fill(sorted(current.contenders, key=lambda each: not each.is_left))
+        self.picks.fill(current.picks)
+        self.picker.offer_fighters(c.member for c in current.left if c.place is Place.FREE)
+        self.target.offer_fighters(c.member for c in current.left if c.place is not Place.FINISHED)
+        if self.target.picked == self.picker.picked and self.target.count():
+            self.target.setCurrentIndex((self.target.currentIndex() + 1) % self.target.count())
+        prize = f"{show_number(current.prize)} {in_sentence(self._prize)}"
+        left = f"{len(current.left)} of {len(current.contenders)} left, for {prize}."
+        self.status.setText(f"{current.champion} won {prize}." if current.champion else left)
+
+    def _enable(self) -> None:
+        current, chosen = self.current, self.contenders.chosen
+        if current is None:
+            return
+        is_on, is_decided = not current.champion, len(current.left) == 1
+        can_pick = is_on and not is_decided and any(c.place is Place.FREE for c in current.left)
+        for picking in (self.picker, self.target, self.pick_button):
+            picking.setEnabled(can_pick)
+        for starting in (self.begin_button, self.unpick_button, self.day):
+            starting.setEnabled(bool(current.matches))
+        self.delete_button.setEnabled(is_on)
+        self.prize_button.setText("Award the prize" if is_on else "Take back the prize")
+        self.prize_button.setEnabled(is_decided or not is_on)
+        self.open_button.setEnabled(bool(chosen and chosen.fight))
+        place = chosen.place if chosen else None
+        self.withdraw_button.setText("Put back in" if place is Place.WITHDRAWN else "Withdraw")
+        self.withdraw_button.setEnabled(is_on and place in (Place.FREE, Place.WITHDRAWN))
+
+    def _name(self, fighter: int | None) -> str:
+        contender = self.current.contender(fighter) if self.current else None
+        return contender.member.name if contender else "Someone since removed"
+
+    def _pick_cells(self, pick: Pick) -> list[str]:
+        assert self.current is not None
+        match = next((each for each in self.current.matches if pick.picker in each), [])
+        waiting = f"To start: {listed([self._name(each) for each in match])}" if match else ""
+        return [
+            str(self.current.picks.index(pick) + 1),
+            self._name(pick.picker),
+            self._name(pick.target),
+            f"Fight {pick.fight}" if pick.fight else waiting,
+        ]
+
+    def _open(self, chosen: Contender | Pick | None) -> None:
+        if chosen and chosen.fight:
+            self.desk.show_fight(chosen.fight)
+
+    def _create(self) -> None:
+        today, members = self.league.calendar.today(), self.fighters()
+        name, day = line("Name", f"{today:%B %Y}"), DayBox("Day", today)
+        prize = line(f"Prize ({in_sentence(self._prize)})", write_number(self._terms.prize))
+        due = {member.id for member in self._tournaments.eligible(self.rules)}
+        entrants = QListWidget()
+        entrants.setAccessibleName("Entrants")
+        entrants.setProperty("role", "boxed")
+        states = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
+        for member in members:
+            QListWidgetItem(member.name, entrants).setCheckState(states[member.id in due])
+
+        def work(force: str) -> None:
+            ticked = [
+                m.id for at, m in enumerate(members) if entrants.item(at).checkState() is states[1]
+            ]
+            amount = read_number(prize.text())
+            self._tournaments.create(self.rules, name.text(), day.day, ticked, amount, force)
+            self.day.set_day(day.day)
+
+        self.ask("New tournament", "Create", work, name, day, prize, entrants)
+
+    def _delete(self, tournament: Tournament) -> None:
+        about = f"The entrants and picks of {tournament.name} are deleted. Its fights are kept."
+        self.ask(
+            "Delete the tournament",
+            "Delete",
+            lambda _: self._tournaments.delete(tournament.id),
+            about=about,
+        )
+
+    def _pick(self, tournament: Tournament) -> None:
+        pair = (self.picker.fighter, self.target.fighter)
+        if joined := self._tournaments.pick(self.rules, tournament.id, *pair):
+            self.desk.notify(f"{self._name(pair[0])} has joined fight {joined}.")
+
+    def _begin(self, force: str) -> None:
+        if self.current:
+            referee = usual_referee(self.league)
+            started = self._tournaments.begin(
+                self.rules, self.current.id, self.day.day, referee, force
+            )
+            for kept in reversed(started):
+                self.desk.show_fight(kept.number)
+
+    def _withdraw(self, tournament: Tournament) -> None:
+        if chosen := self.contenders.chosen:
+            self._tournaments.withdraw(tournament.id, chosen.member.id, withdrawn=chosen.is_left)
+
+    def _award(self, tournament: Tournament) -> None:
+        if tournament.champion:
+            self._tournaments.take_back_prize(self.rules, tournament.id)
+        else:
+            self._tournaments.award_prize(self.rules, tournament.id, self.day.day)
+
+
+def _contender(contender: Contender) -> list[str]:
+    standing = contender.place.value.capitalize()
+    standing += f" (fight {contender.fight})" if contender.fight else ""
+    return [contender.member.name, standing if contender.is_left else f"{BAD} {standing}"]

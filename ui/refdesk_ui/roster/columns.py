@@ -1,0 +1,57 @@
+"""The roster's columns: with one game chosen, those that its ruleset names."""
+
+from collections.abc import Iterable, Mapping
+
+from refdesk.errors import InputError
+from refdesk.formula.numbers import Number
+from refdesk.formula.values import Value
+from refdesk.league import League
+from refdesk.league.roster import Member, fold
+from refdesk.rules.review import Review
+from refdesk_ui.widgets.jobs import Report
+
+Key = tuple[bool, Number, str]
+"""Numbers sort by size and before any text."""
+
+_PAGE = 500
+
+
+class Columns:
+    """Reads the league when it is made, and after that only fighters, so any thread can use it."""
+
+    def __init__(self, league: League, game: str) -> None:
+        self._roster = league.roster
+        self.rules = league.games.rules(game) if game else None
+        self._games = {rules.id: rules.name for rules in league.games.playable()}
+        self._rulings: Mapping[str, Value] = {}
+        middle = ["Game"]
+        if rules := self.rules:
+            self._rulings = league.settings.rulings(rules)
+            middle = [
+                (rules.derived.get(c) or rules.fields[c]).label for c in rules.display.columns
+            ]
+        self.headings = ["Name", *middle, "Player", "Tags"]
+
+    def texts(self, member: Member) -> list[str]:
+        return [text for text, _ in self._cells(member)]
+
+    def keys(self, ids: list[int], column: int, report: Report) -> Iterable[tuple[int, Key]]:
+        for at in range(0, len(ids), _PAGE):
+            report(at, len(ids))
+            for member in self._roster.members(ids[at : at + _PAGE]):
+                text, value = self._cells(member)[column]
+                yield (
+                    member.id,
+                    (False, value, "") if isinstance(value, Number) else (True, 0, fold(text)),
+                )
+
+    def _cells(self, member: Member) -> list[tuple[str, Value]]:
+        middle: list[tuple[str, Value]] = [(self._games.get(member.game, member.game), None)]
+        if rules := self.rules:
+            try:
+                review = Review.of(rules, member.sheet(rules), member.name, self._rulings)
+                middle = [(f.text, f.value) for f in map(review.figure, rules.display.columns)]
+            except InputError:
+                middle = [("?", None)] * len(rules.display.columns)  # the editor says what is wrong
+        player = member.player or ("NPC" if member.npc else "")
+        return [(member.name, None), *middle, (player, None), (", ".join(member.tags), None)]

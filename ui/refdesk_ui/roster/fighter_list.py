@@ -1,0 +1,197 @@
+"""The list of fighters, with its search, filters and sortable columns."""
+
+from functools import partial
+
+from msgspec import Struct
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer, Signal
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from refdesk.league import Change, Topic
+from refdesk_ui.desk import Desk
+from refdesk_ui.roster.columns import Columns, Key
+from refdesk_ui.roster.model import RosterModel
+from refdesk_ui.widgets.asking import line
+from refdesk_ui.widgets.controls import Picker, as_list
+from refdesk_ui.widgets.jobs import Job
+from refdesk_ui.widgets.layout import Panel, row
+from refdesk_ui.widgets.text import label
+
+_SORTED_AT_ONCE = 500
+_Flags = QItemSelectionModel.SelectionFlag
+
+
+class Filter(Struct, frozen=True):
+    npc: bool | None = None
+    archived: bool = False
+    tag: str = ""
+
+
+_FILTERS = (
+    ("Everyone", Filter()),
+    ("Players' fighters", Filter(npc=False)),
+    ("NPCs", Filter(npc=True)),
+    ("Archived", Filter(archived=True)),
+)
+
+
+class FighterList(Panel):
+    moved = Signal()
+    """Another fighter may now be the current one."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__("Roster")
+        self._desk, self._league = desk, desk.league
+        self._is_stale = False
+        self._keys: dict[int, Key] = {}
+        self._sorting: Job[dict[int, Key]] | None = None
+        self._current: int | None = None
+        self.search = line("Search the roster", placeholder="Search names, players and tags")
+        self.search.setClearButtonEnabled(True)
+        self.game, self.filter = Picker("Game"), Picker("Show")
+        for picker in (self.game, self.filter):
+            picker.setMinimumWidth(90)
+        self.model = RosterModel(self._league, self)
+        self.table = QTableView()
+        self.table.setModel(self.model)
+        as_list(self.table, "Fighters")
+        header = self.table.horizontalHeader()
+        header.setResizeContentsPrecision(30)
+        header.setSectionsClickable(True)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        self._count = label(role="muted")
+        self.header.addStretch()
+        self.header.addWidget(self._count)
+        self.body.addWidget(self.search)
+        self.body.addLayout(row(self.game, self.filter))
+        self.body.addWidget(self.table, 1)
+        self.search.textChanged.connect(self.load)
+        self.filter.currentIndexChanged.connect(self.load)
+        self.game.currentIndexChanged.connect(self._use_game)
+        header.sortIndicatorChanged.connect(self._sort_afresh)
+        self.table.selectionModel().currentRowChanged.connect(self._moved)
+        desk.changed.connect(self._changed)
+        self._offer()
+
+    @property
+    def current(self) -> int | None:
+        """It stays on a fighter whom a search has hidden, until another is chosen."""
+        return self._current
+
+    def selected(self) -> list[int]:
+        """In the order in which they were picked, since the first is the challenger."""
+        ranges = self.table.selectionModel().selection()
+        rows = (at for each in ranges.toList() for at in range(each.top(), each.bottom() + 1))
+        return list(dict.fromkeys(self.model.ids[at] for at in rows))
+
+    def show_fighter(self, id_: int) -> None:
+        self.catch_up()
+        if id_ not in self.model.ids and (member := self._league.roster.find(id_)):
+            self.search.clear()
+            self.filter.pick(Filter(archived=member.archived))
+            if self.game.picked != member.game:
+                self.game.pick("")
+        if id_ in self.model.ids:
+            self._select([id_])
+            self.table.scrollTo(self.table.currentIndex())
+
+    def catch_up(self) -> None:
+        if self._is_stale and self._desk.league is self._league:
+            self._is_stale = False
+            self._offer()
+            self.load()
+
+    def load(self) -> None:
+        picked, wanted, game = self.selected(), self.filter.picked, str(self.game.picked)
+        assert isinstance(wanted, Filter)
+        roster, columns = self._league.roster, Columns(self._league, game)
+        ids = roster.ids(
+            self.search.text(), game, archived=wanted.archived, npc=wanted.npc, tag=wanted.tag
+        )
+        scrolled, blocked = self.table.verticalScrollBar().value(), self.blockSignals(True)
+        self.model.load(self._sorted(ids, columns), columns)
+        listed = set(ids)
+        kept = [id_ for id_ in picked or [self._current or 0] if id_ in listed]
+        if not kept and not (self.search.text() and roster.find(self._current)):
+            kept, self._current = self.model.ids[:1], None
+        self._select(kept)
+        self.table.verticalScrollBar().setValue(scrolled)
+        self.blockSignals(blocked)
+        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.setColumnWidth(0, max(110, min(self.table.columnWidth(0), 170)))
+        self._count.setText(f"{len(ids):,} fighter{'' if len(ids) == 1 else 's'}")
+        self.moved.emit()
+
+    def _offer(self) -> None:
+        games = self._league.games.playable()
+        self.game.offer([("All games", ""), *((rules.name, rules.id) for rules in games)])
+        tags = ((f"Tagged {tag}", Filter(tag=tag)) for tag in self._league.roster.tags())
+        self.filter.offer([*_FILTERS, *tags])
+
+    def _select(self, ids: list[int]) -> None:
+        if not ids:
+            return
+        places, selection = {id_: at for at, id_ in enumerate(self.model.ids)}, QItemSelection()
+        last = self.model.columnCount() - 1
+        for id_ in ids:
+            selection.select(self.model.index(places[id_], 0), self.model.index(places[id_], last))
+        current = self._current if self._current is not None and self._current in ids else ids[0]
+        self.table.selectionModel().select(selection, _Flags.ClearAndSelect)
+        self.table.selectionModel().setCurrentIndex(
+            self.model.index(places[current], 0), _Flags.NoUpdate
+        )
+
+    def _moved(self) -> None:
+        if (place := self.table.currentIndex().row()) >= 0:
+            self._current = self.model.ids[place]
+            self.moved.emit()
+
+    def _changed(self, change: Change) -> None:
+        """One import can make thousands of changes, so they are answered together."""
+        if change.topic not in (Topic.ROSTER, Topic.SETTINGS):
+            return
+        if change.topic is Topic.ROSTER and change.id is not None:
+            self._keys.pop(change.id, None)
+        elif change.topic is Topic.SETTINGS and len(self._keys) <= _SORTED_AT_ONCE:
+            self._keys.clear()  # a ruling may have moved a derived value
+        if not self._is_stale:
+            self._is_stale = True
+            QTimer.singleShot(0, self, self.catch_up)
+
+    def _use_game(self) -> None:
+        header = self.table.horizontalHeader()
+        blocked = header.blockSignals(True)
+        header.setSortIndicator(0, Qt.SortOrder.AscendingOrder)
+        header.blockSignals(blocked)
+        self._sort_afresh()
+
+    def _sort_afresh(self) -> None:
+        self._keys = {}
+        self.load()
+
+    def _sorted(self, ids: list[int], columns: Columns) -> list[int]:
+        """`ids` come by name. A long list stays so until its keys have been worked out."""
+        header, keys = self.table.horizontalHeader(), self._keys
+        column = min(header.sortIndicatorSection(), len(columns.headings) - 1)
+        is_falling = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
+        if column <= 0:
+            return ids[::-1] if is_falling else ids
+        unknown = [id_ for id_ in ids if id_ not in keys]
+        if len(unknown) > _SORTED_AT_ONCE:
+            if self._sorting:
+                self._sorting.cancel()
+            self._sorting = Job(
+                self,
+                lambda report: dict(columns.keys(unknown, column, report)),
+                partial(self._learn, keys),
+                self._desk.notify,
+                "Sorting…",
+            )
+            return ids
+        keys.update(columns.keys(unknown, column, lambda *_: None))
+        return sorted((id_ for id_ in ids if id_ in keys), key=keys.__getitem__, reverse=is_falling)
+
+    def _learn(self, keys: dict[int, Key], found: dict[int, Key]) -> None:
+        keys.update(found)
+        self._sorting = None
+        self.load()

@@ -1,0 +1,119 @@
+"""A fighter's history: every change to their sheet with its date and cause, and their growth."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from refdesk.formula.values import Kind, capitalised, in_sentence
+from refdesk.league.history import Revision
+from refdesk.league.roster import Cause
+from refdesk.rules.model import Ruleset
+from refdesk_ui.desk import Desk
+from refdesk_ui.widgets.asking import Asking, DayBox
+from refdesk_ui.widgets.chart import LineChart
+from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.rows import Rows
+from refdesk_ui.widgets.text import caption, label, literal
+
+_WORDS = {Cause.NEW: "Added", Cause.FIGHT: "Added in a fight"}
+
+
+class HistoryView(QWidget):
+    def __init__(self, desk: Desk, rules: Ruleset, fighter: int) -> None:
+        super().__init__()
+        self._desk, self._league, self._rules, self._fighter = desk, desk.league, rules, fighter
+        self.field = Picker("Value to chart")
+        self.field.currentIndexChanged.connect(self._plot)
+        self.chart = LineChart("Growth")
+        self.chart.setFixedHeight(130)
+        self._unchanged = label("A chart is drawn once a number on the sheet has changed.", "muted")
+        self.rows: Rows[Revision] = Rows(
+            "History", ("From", "Cause", "Change"), self._cells, lambda each: each.id
+        )
+        self.rows.setSelectionMode(Rows.SelectionMode.ExtendedSelection)
+        self.rows.moved.connect(self._describe)
+        self.rows.opened.connect(self._open_fight)
+        self.detail = label(role="muted", wrap=True)
+        self.date_button = button("Count from another day…", self._redate)
+        self.fight_button = button("Open the fight", self._open_fight)
+        layout = column(
+            row(caption("Growth"), STRETCH, self.field),
+            *(self.chart, self._unchanged, self.rows, self.detail),
+            row(self.date_button, self.fight_button, STRETCH),
+        )
+        layout.setStretchFactor(self.rows, 1)
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        revisions = self._league.history.of(self._fighter)
+        changed = {
+            id_
+            for each in revisions
+            for id_, old in (each.before or {}).items()
+            if each.after.get(id_) != old
+        }
+        numbers = [f for f in self._rules.fields.values() if f.type.kind is Kind.NUMBER]
+        self.field.offer((f.label, f.id) for f in numbers if f.id in changed)
+        for part in (self.field, self.chart):
+            part.setVisible(bool(self.field.count()))
+        self._unchanged.setVisible(not self.field.count())
+        self._plot()
+        self.rows.fill(revisions[::-1])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
+
+    def _plot(self) -> None:
+        if isinstance(id_ := self.field.picked, str):
+            field = self._rules.fields[id_]
+            points = self._league.history.growth(self._rules, self._fighter, id_)
+            scale, unit = (100, "% ") if field.type.percent else (1, "")
+            series = (unit + in_sentence(field.label), [value * scale for _, value in points])
+            self.chart.plot([series], ["Start", *(f"{day.day} {day:%b}" for day, _ in points[1:])])
+
+    def _cells(self, revision: Revision) -> list[str]:
+        words = {**_WORDS, Cause.UPGRADE: self._rules.between.upgrade}
+        cause = words.get(revision.cause) or capitalised(revision.cause.value)
+        cause += f", fight {revision.fight}" if revision.fight else ""
+        change = (
+            "The first sheet"
+            if revision.before is None
+            else ", ".join(revision.changes(self._rules))
+        )
+        note = f" ({revision.note})" if revision.note else ""
+        return [revision.day.isoformat(), cause, capitalised(change or "nothing") + note]
+
+    def _describe(self) -> None:
+        chosen = self.rows.all_chosen
+        self.date_button.setEnabled(bool(chosen) and all(each.is_movable for each in chosen))
+        self.fight_button.setEnabled(bool(chosen) and chosen[0].fight is not None)
+        self.detail.clear()
+        if chosen:
+            at = self._league.calendar.local(chosen[0].at)
+            self.detail.setText(f"{self._cells(chosen[0])[-1]}. Entered on {at:%Y-%m-%d at %H:%M}.")
+
+    def _open_fight(self) -> None:
+        if (revision := self.rows.chosen) and revision.fight:
+            self._desk.show_fight(revision.fight)
+
+    def _redate(self) -> None:
+        chosen, word = self.rows.all_chosen, self._rules.between.upgrade
+        day = DayBox("Counts from", chosen[0].day)
+        upgrade = QCheckBox(literal("No fight dated before that day has it"))
+        upgrade.setAccessibleName(word)
+        upgrade.setChecked(chosen[0].cause is Cause.UPGRADE)
+        today = self._league.calendar.today()
+        day.dateChanged.connect(lambda: upgrade.setChecked(upgrade.isChecked() or day.day > today))
+
+        def work(_: str) -> None:
+            ids = [each.id for each in chosen]
+            self._league.history.redate(ids, day.day, upgrade=upgrade.isChecked())
+
+        about = "For an edit that was typed late, or for one that takes until a later day."
+        Asking(
+            self, "Count from another day", "Set the day", work, day, upgrade, about=about
+        ).open()

@@ -1,0 +1,134 @@
+"""What the roster knows of a fighter apart from their sheet: portrait, player, tags and notes."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QIODevice, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
+
+from refdesk.errors import InputError
+from refdesk.league.roster import Member, Roster
+from refdesk_ui import theme
+from refdesk_ui.roster.sheet_form import labelled
+from refdesk_ui.widgets.asking import line
+from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.painting import initial
+from refdesk_ui.widgets.text import label
+
+_LARGEST = QSize(512, 512)
+
+
+def read_portrait(path: Path) -> bytes:
+    """The picture, upright and made small enough to keep in the league's file."""
+    reader = QImageReader(str(path))
+    reader.setAutoTransform(True)
+    reader.setDecideFormatFromContent(True)
+    if reader.size().boundedTo(_LARGEST) != reader.size():
+        reader.setScaledSize(reader.size().scaled(_LARGEST, Qt.AspectRatioMode.KeepAspectRatio))
+    image = reader.read()
+    if image.isNull():
+        raise InputError(f"{path.name} can't be read as a picture: {reader.errorString().lower()}.")
+    stored = QBuffer()
+    stored.open(QIODevice.OpenModeFlag.WriteOnly)
+    QImageWriter(stored, b"png" if image.hasAlphaChannel() else b"jpeg").write(image)
+    return bytes(stored.data().data())
+
+
+class Portrait(QWidget):
+    """A fighter's picture, or else their initial."""
+
+    def __init__(self, side: int) -> None:
+        super().__init__()
+        self.setFixedSize(side, side)
+        self.setAccessibleName("Portrait")
+        self.image, self._name, self._id = QImage(), "", 0
+
+    def show_fighter(self, member: Member, picture: bytes | None) -> None:
+        self.image, self._name, self._id = QImage.fromData(picture or b""), member.name, member.id
+        self.update()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            if self.image.isNull():
+                initial(painter, self.rect(), self._name, theme.fighter_colour(self._id))
+                return
+            hints, frame = QPainter.RenderHint, QPainterPath()
+            painter.setRenderHints(hints.Antialiasing | hints.SmoothPixmapTransform)
+            frame.addRoundedRect(self.rect(), self.width() / 5, self.width() / 5)
+            painter.setClipPath(frame)
+            side = min(self.image.width(), self.image.height())
+            square = QRect((self.image.width() - side) // 2, 0, side, side)  # faces are at the top
+            painter.drawImage(self.rect(), self.image, square)
+
+
+class ProfileForm(QWidget):
+    edited = Signal()
+
+    def __init__(
+        self, choose_portrait: Callable[[], object], remove_portrait: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._shown: Member | None = None
+        self.player, self.tags = line("Player"), line("Tags", placeholder="Separated by commas")
+        self.npc = QCheckBox("An NPC, played by the referee")
+        self.notes = QPlainTextEdit()
+        self.notes.setAccessibleName("Notes")
+        self.notes.setTabChangesFocus(True)
+        for signal in (
+            self.player.textEdited,
+            self.tags.textEdited,
+            self.npc.clicked,
+            self.notes.textChanged,
+        ):
+            signal.connect(self.edited)
+        self.portrait = Portrait(128)
+        self.choose_button = button("Choose a portrait…", choose_portrait)
+        self.remove_button = button("Remove it", remove_portrait, "link")
+        details = column(
+            labelled(self.player, "Player"), labelled(self.tags, "Tags"), self.npc, STRETCH
+        )
+        top = row(
+            details, column(self.portrait, self.choose_button, self.remove_button, STRETCH), gap=18
+        )
+        top.setStretch(0, 1)
+        layout = column(top, label("Notes", "muted"), self.notes, gap=4)
+        layout.setStretch(2, 1)
+        layout.setContentsMargins(0, 8, 0, 0)
+        self.setLayout(layout)
+
+    def show_fighter(self, member: Member, picture: bytes | None) -> None:
+        """Only what has changed on the roster is replaced, so that typing is not disturbed."""
+        old, self._shown = self._shown, member
+        blocked = self.blockSignals(True)
+        if (not old or old.player != member.player) and self.player.text().strip() != member.player:
+            self.player.setText(member.player)
+        if (not old or old.tags != member.tags) and self._tags() != member.tags:
+            self.tags.setText(", ".join(member.tags))
+        if (not old or old.notes != member.notes) and self.notes.toPlainText() != member.notes:
+            self.notes.setPlainText(member.notes)
+        if not old or old.npc != member.npc:
+            self.npc.setChecked(member.npc)
+        self.blockSignals(blocked)
+        self.portrait.show_fighter(member, picture)
+        self.remove_button.setVisible(picture is not None)
+
+    def save(self, roster: Roster, member: Member) -> None:
+        player, notes, npc = (
+            self.player.text().strip(),
+            self.notes.toPlainText(),
+            self.npc.isChecked(),
+        )
+        if (player, self._tags(), notes, npc) != (
+            member.player,
+            member.tags,
+            member.notes,
+            member.npc,
+        ):
+            roster.describe(member.id, player=player, tags=self._tags(), notes=notes, npc=npc)
+
+    def _tags(self) -> tuple[str, ...]:
+        return tuple(
+            dict.fromkeys(tag.strip() for tag in self.tags.text().split(",") if tag.strip())
+        )
