@@ -20,7 +20,7 @@ def case(name):
     return list(perform(script, Fight.begin(script.rules, script.setup)))[-1].fight
 
 
-def start(league, game, *names, kind="", sides=(), date="2026-03-02"):
+def start(league, game, *names, kind="", sides=(), date="2026-03-02", force=""):
     """Begin a fight in the league between these fighters, or else the game's first two."""
     rules = league.games.rules(game)
     ids = [league.roster.the_one_called(name).id for name in names] or league.roster.ids(game=game)[
@@ -28,7 +28,7 @@ def start(league, game, *names, kind="", sides=(), date="2026-03-02"):
     ]
     sides = sides or [""] * len(ids)
     entrants = tuple(league.entrant(rules, id_, side) for id_, side in zip(ids, sides, strict=True))
-    return league.fights.start(rules, Setup(entrants, kind, date=date, referee="Dov"))
+    return league.fights.start(rules, Setup(entrants, kind, date=date, referee="Dov", force=force))
 
 
 def random_entry(fight, random):

@@ -63,7 +63,7 @@ def amend(
         assert again is not None
         try:
             if isinstance(again, Roll) and old is None:
-                raise Refused("These dice are no longer needed.")
+                raise Refused("The fight is over." if state.over else "These dice are not needed.")
             log.append(apply(state, again))
         except Refused as refusal:
             dropped.append(Dropped(next_, str(refusal)))

@@ -188,7 +188,12 @@ def take_back(
             gained.append((id_, spare[-1]))
     sets = {id_: rules.fields[id_].write(before.values[id_]) for id_ in kept}
     reverse = Award(award.seat, award.gains, sets, tuple(lost), tuple(gained))
-    return _grant(rules, rulings, "", sheet, reverse, -1)[0]
+    sheet = _grant(rules, rulings, "", sheet, reverse, -1)[0]
+    for id_ in {id_ for id_, _ in award.removed}:  # a list's order can matter, so restore that too
+        places = {name: place for place, name in enumerate(before.lists[id_])}
+        items = sorted(sheet.lists[id_].items(), key=lambda each: places.get(each[0], len(places)))
+        sheet = sheet.with_items(id_, (item for _, item in items))
+    return sheet
 
 
 def _grant(

@@ -51,6 +51,7 @@ class Track(Struct, frozen=True):
     value: str
     scale: tuple[str, ...]
     between: tuple[str, ...]
+    is_one_of_many: bool
 
     def __str__(self) -> str:
         return f"{self.label}: {self.value}"
@@ -132,7 +133,8 @@ def tracks(state: State) -> list[Track]:
                 names = tuple(fighter.name for fighter in two)
                 label = f"{pool.label}, {' to '.join(names)}" if is_crowd else pool.label
                 value = show(state.pools[owner, pool.id], pool.type)
-                found.append(Track(pool.id, label, value, (*pool.type.options.values(),), names))
+                scale = tuple(pool.type.options.values())
+                found.append(Track(pool.id, label, value, scale, names, is_crowd))
     return found
 
 

@@ -16,6 +16,7 @@ from refdesk.fight.choices import Choice, consider, input_env, open_actions, var
 from refdesk.fight.entries import Act, Plain, Roll
 from refdesk.fight.questions import Question, question
 from refdesk.fight.state import Names, State
+from refdesk.formula.template import plain
 from refdesk.formula.values import Kind, Value, show
 from refdesk.rules.fields import Form
 from refdesk.rules.model import FIGHTER
@@ -50,6 +51,7 @@ def interpret(
             theirs = _matches(tokens[length:], state, fighter.seat, memory)
             # A name alone, or before words that name no action, is taken as a target first.
             found += [(rank if rank == 0 and tokens[length:] else 3, c) for rank, c in theirs]
+    found += [(4, c) for c in listed if len(tokens) in _phrase(tokens, 0, plain(c.title))]
     best = min((rank for rank, _ in found), default=0)
     unique = {repr(choice.entry): choice for rank, choice in found if rank == best}
     return sorted(unique.values(), key=lambda choice: bool(choice.refusal))
@@ -119,19 +121,17 @@ def _next_parts(
     unfixed = [each for each in action.inputs if each.id not in so_far.fixed]
     numeric = [each for each in unfixed if each.type.kind is Kind.NUMBER]
     if _NUMBER.fullmatch(tokens[at]):
-        labelled = [each for each in numeric if _phrase(tokens[: at + 2], at + 1, each.field.label)]
-        is_last = not any(_NUMBER.fullmatch(token) for token in tokens[at + 2 : at + 3])
-        for each, length in (
-            [(labelled[0], 2)] if labelled and is_last else [(e, 1) for e in numeric[:1]]
-        ):
-            yield length, fixing(each, _number(each, tokens[at]))
+        for each in numeric[:1]:
+            yield 1, fixing(each, _number(each, tokens[at]))
+        for each in numeric:
+            for length in _phrase(tokens, at + 1, each.field.label):
+                yield 1 + length, fixing(each, _number(each, tokens[at]))
         return
     if so_far.named_at is None:
-        for length in {*_phrase(tokens, at, action.label), *_phrase(tokens, at, action.id)}:
-            is_first_word = any(
-                n.casefold().startswith(tokens[at].casefold()) for n in (action.label, action.id)
-            )
-            yield length, replace(so_far, named_at=at if is_first_word else at + 1)
+        for name in _names_of(action):
+            is_first_word = name.casefold().startswith(tokens[at].casefold())
+            for length in _phrase(tokens, at, name):
+                yield length, replace(so_far, named_at=at if is_first_word else at + 1)
     for each in unfixed:
         for name, value in _named_values(each, state, seat):
             for length in _phrase(tokens, at, name):
@@ -151,6 +151,13 @@ def _next_parts(
             )
             for length in range(1, words + 1):
                 yield length, fixing(each, " ".join(tokens[at : at + length]))
+
+
+def _names_of(action: Action) -> list[str]:
+    """Its label, its id, and the words that its title starts with in the list."""
+    opening = action.title.parts[:1] if action.title else ()
+    names = [action.label, action.id, *(part for part in opening if isinstance(part, str))]
+    return list(dict.fromkeys(name.casefold().replace("_", " ") for name in names))
 
 
 def _number(asked: Input, token: str) -> Value:
@@ -191,7 +198,7 @@ def completion(text: str, state: State, choice: Choice) -> str:
         return ""
     names = input_env(state, choice.action, choice.entry).names
     picks = [show(names[e.id], e.type) for e in choice.action.inputs if e.among or e.type.options]
-    sources = [choice.action.label, *picks, state.fighters[choice.entry.who].name]
+    sources = [*_names_of(choice.action), *picks, state.fighters[choice.entry.who].name]
     typed = last[0].casefold()
     words = (word for source in sources for word in _TOKEN.findall(source))
     return next(

@@ -57,6 +57,8 @@ class Shown(Struct, frozen=True):
 
     def lines(self) -> list[Line]:
         lines = explain(self.title, self.worked)
+        if self.is_check and self.worked.value is True and not lines[-1].rulings:
+            lines[-1] = replace(lines[-1], is_routine=True)
         return lines if lines[-1].rulings or not self.if_ruled else []
 
 

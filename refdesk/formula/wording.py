@@ -76,7 +76,7 @@ def fact(test: Worked) -> str:
         operator = term.operator if test.value else _OPPOSITES[term.operator]
         left, right = (_words(part.term, part) for part in test.parts)
         return _join(term, left, right, operator).text
-    return words(term, test) if test.value else f"{words(term, test)} is no"
+    return words(term, test) if test.value else f"not {words(term, test)}"
 
 
 def taken(worked: Worked) -> Worked:
@@ -96,7 +96,8 @@ def is_idle_bonus(worked: Worked) -> bool:
 
 def _shown(worked: Worked) -> Worked:
     worked = taken(worked)
-    return _shown(worked.parts[0]) if is_idle_bonus(worked) else worked
+    is_decided_early = isinstance(worked.term, Logic) and len(worked.parts) == 1
+    return _shown(worked.parts[0]) if is_idle_bonus(worked) or is_decided_early else worked
 
 
 def _words(term: Term, worked: Worked | None) -> _Phrase:
@@ -146,8 +147,6 @@ def _words(term: Term, worked: Worked | None) -> _Phrase:
 def _figures(worked: Worked) -> _Phrase:
     worked = _shown(worked)
     term, parts = worked.term, worked.parts
-    if isinstance(term, Logic) and len(parts) == 1:
-        return _figures(parts[0])
     if isinstance(term, Operation):
         left, right = _figures(parts[0]), _figures(parts[1])
         if term.operator == "+" and right.strength == STRENGTH["negative"]:

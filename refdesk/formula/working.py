@@ -37,6 +37,8 @@ class Line(Struct, frozen=True):
     rulings: tuple[str, ...] = ()
     inner: "tuple[Line, ...]" = ()
     """The working of the derived values that it uses."""
+    is_routine: bool = False
+    """A requirement that was met, which a view may give less room."""
 
     @property
     def link(self) -> str:

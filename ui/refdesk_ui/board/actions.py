@@ -50,9 +50,7 @@ class BoardActions:
         self.note = ask("Add &narration or a note…", additions.NoteDialog, "Ctrl+Shift+N")
         self.roll = add("Roll the &dice", board.next.roll, "Ctrl+R")
         self.copy = add("Copy &post", board.post.copy, "Ctrl+Shift+C")
-        self.export = add(
-            "E&xport the record…", lambda: exporting.export_fight(board.desk, number), "Ctrl+P"
-        )
+        self.export = add("E&xport the record…", self._export, "Ctrl+P")
         self.log = add("&Go to the log", board.log.enter, "Ctrl+L")
         self.override_menu = self._menu(
             self.value, self.effect, self.lift, self.order, self.call, self.settle
@@ -115,6 +113,10 @@ class BoardActions:
         AmendDialog(
             board, fight, number, lambda new: board.desk.league.fights.keep(board.number, new)
         ).open()
+
+    def _export(self) -> None:
+        board, exchange = self._board, self._board.log.exchange
+        exporting.export_fight(board.desk, board.number, exchange.last if exchange else None)
 
     def _join(self) -> None:
         board = self._board

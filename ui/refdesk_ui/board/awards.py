@@ -5,8 +5,8 @@ from functools import partial
 from itertools import pairwise
 
 from msgspec.structs import replace
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QSizePolicy
 
 from refdesk.errors import FormulaError, Refused
 from refdesk.fight.awards import asked_at_settling, gives_awards
@@ -20,6 +20,7 @@ from refdesk.formula.values import capitalised
 from refdesk.formula.working import Line
 from refdesk_ui.board.inputs import InputsForm
 from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.flow import Columns
 from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, row
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided, label
@@ -27,6 +28,11 @@ from refdesk_ui.widgets.text import Elided, label
 
 class _Snug(QScrollArea):
     """Asks for the height of its content, and scrolls if it can't have it."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self.updateGeometry()
+        return super().eventFilter(watched, event)
 
     def sizeHint(self) -> QSize:
         content = self.widget()
@@ -52,15 +58,17 @@ class AwardsPanel(Panel):
         self.verdict = label(role="prompt", wrap=True)
         self.outcome = Picker("Outcome")
         self.outcome.currentIndexChanged.connect(self._lay_out)
-        self._rows = column(gap=8)
+        self._rows = Columns(300, fills=True)
         self._area = _Snug(widgetResizable=True)
         self._area.setWidget(holding(column(self._rows, STRETCH, gap=0)))
+        self._area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._area.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.notice = Notice()
         self.back_button = button("Back to the fight")
         self.export_button = button("Export the record…")
         self.apply_button = button("Apply awards", self.apply, "primary")
-        self.apply_button.setAutoDefault(True)
+        for each in (self.back_button, self.export_button, self.apply_button):
+            each.setAutoDefault(True)  # so that Enter presses the one that has the focus
         top = row(self.verdict, self.outcome)
         top.setStretch(0, 1)
         self.body.addLayout(top)
@@ -73,6 +81,7 @@ class AwardsPanel(Panel):
         is_solo = state.rules.kinds[state.kind].solo
         wins = [(wins_text(names), seat) for seat, names in sides(state).items()]
         self.outcome.offer([*wins, ("A draw", "draw")] if is_open and not is_solo else [])
+        self.outcome.setMinimumContentsLength(24)
         self.outcome.setVisible(bool(self.outcome.count()))
         if settlement:
             self.verdict.setText(
@@ -121,16 +130,18 @@ class AwardsPanel(Panel):
             pass  # the preview below fails in the same way, and says why
         for fighter in state.fighters:
             summary = self.summaries[fighter.seat] = label(wrap=True)
-            name = Elided(fighter.name, "strong")
-            name.setFixedWidth(130)
             why = button("Working", partial(self._explain, fighter.seat), "link")
             why.setAccessibleName(f"Working for {fighter.name}")
-            form = self.forms[fighter.seat] = InputsForm(118)
+            form = self.forms[fighter.seat] = InputsForm(112)
             form.edited.connect(partial(self._preview, fighter.seat))
             form.confirmed.connect(self.apply)
-            heading = row(name, summary, why)
-            heading.setStretch(1, 1)
-            self._rows.addLayout(column(heading, form, gap=2))
+            heading = row(Elided(fighter.name, "strong"), why)
+            heading.setStretch(0, 1)
+            card = QFrame()
+            card.setProperty("role", "inset")
+            card.setLayout(column(heading, summary, form, STRETCH, gap=4, margin=10))
+            self._rows.addWidget(card)
+            card.show()  # at once, so that its inputs can take the focus
             form.ask(
                 fighter.ref,
                 ((a.input, a.default, a.candidates) for a in asked.get(fighter.seat, ())),
@@ -138,7 +149,6 @@ class AwardsPanel(Panel):
         self._chain_focus()
         if not state.settled:
             self._preview(self._explaining)
-        self._area.updateGeometry()
 
     def _chain_focus(self) -> None:
         editors = [editor for form in self.forms.values() for editor in form.editors.values()]

@@ -20,6 +20,7 @@ from refdesk.formula.template import plain
 from refdesk.formula.values import possessive
 from refdesk.formula.working import Line
 from refdesk.league import Change, Topic
+from refdesk.rules.model import Turns
 from refdesk.rules.sheet import write_sheet
 from refdesk_ui import importing, league, odds, theme
 from refdesk_ui.board.actions import BoardActions
@@ -151,6 +152,7 @@ class Board(QWidget):
         self.notice.say(self.kept.drift, "warning")
         self.past_notice.clear()
         self.cards.show_state(self.fight.state)
+        self.cards.setVisible(self.fight.rules.flow.turns is not Turns.NONE)
         self.log.show_fight(self.fight)
         self._show_question(settling=False)
         self._compare_sheets()

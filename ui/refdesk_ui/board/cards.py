@@ -178,7 +178,7 @@ class TrackView(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.track = Track("", "", "", (), ())
+        self.track = Track("", "", "", (), (), False)
 
     def show_track(self, track: Track) -> None:
         self.track = track
@@ -191,12 +191,13 @@ class TrackView(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         c, track, font = theme.colours(), self.track, theme.font(12)
+        name = " – ".join(track.between) if track.between and track.is_one_of_many else track.label
         steps = track.scale or (track.value,)
         with QPainter(self) as painter:
             box(painter, self.rect(), 8, c.panel, c.border)
             needed = len(steps) * (max(width_of(step, font) for step in steps) + 14)
             room = self.rect().adjusted(_MARGIN, 0, -needed - 12, 0)
-            left = _MARGIN + write(painter, room, track.label, font, c.muted) + 10
+            left = _MARGIN + write(painter, room, name, font, c.muted) + 10
             width = (self.width() - left - 2) // len(steps)
             for place, step in enumerate(steps):
                 cell, is_here = QRect(left + place * width, 5, width - 3, 20), step == track.value

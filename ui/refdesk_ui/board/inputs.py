@@ -72,7 +72,9 @@ class InputsForm(QWidget):
             self._inputs[asked.id] = asked
             name = Elided(asked.field.label, "muted")
             name.setToolTip(tip(f"{asked.field.label}. {asked.field.about}".strip()))
-            self._columns.addWidget(holding(column(name, editor, gap=1)))
+            cell = holding(column(name, editor, gap=1))
+            self._columns.addWidget(cell)
+            cell.show()  # at once, so that it can take the focus
         self.setVisible(bool(self.editors))
 
     def ask_for(self, state: State, choice: Choice, *, everything: bool = False) -> None:

@@ -162,6 +162,7 @@ class LogPanel(Panel):
         self.view.setModel(self.model)
         self.view.setItemDelegate(_Row(self.model))
         self.view.setUniformItemSizes(True)
+        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
         self.view.setMinimumHeight(2 * _ROW)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.selectionModel().selectionChanged.connect(

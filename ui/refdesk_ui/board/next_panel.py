@@ -148,8 +148,8 @@ class NextPanel(Panel):
             self._step(1)
 
     def _make(self, *entries: Entry) -> None:
-        self._enter(*entries)
         self.command.setFocus()
+        self._enter(*entries)
 
     def _read(self) -> None:
         self.notice.clear()

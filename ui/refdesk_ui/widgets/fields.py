@@ -1,6 +1,6 @@
 """The editor for one of a ruleset's fields, whatever its type."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QPlainTextEdit, QWidget
 
 from refdesk.errors import InputError
@@ -28,6 +28,7 @@ class FieldEditor(QWidget):
         self.control.setToolTip(tip(field.about))
         self.setObjectName(field.id)
         self.setFocusProxy(self.control)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)  # or Qt would not put it in a tab order
         self.setLayout(row(self.control))
         self.set_value(value)
 

@@ -19,7 +19,7 @@ GOOD, BAD, WARY = "✓", "✗", "!"
 """A cell that starts with one of these and a space takes its colour."""
 
 _TOP = QModelIndex()
-_WIDEST = 300
+_WIDEST = 220
 
 
 def colour_of(text: str) -> QColor | None:
@@ -120,7 +120,7 @@ class Rows(QTableView, Generic[T]):
         header = self.horizontalHeader()
         header.resizeSections(QHeaderView.ResizeMode.ResizeToContents)
         for column in range(header.count() - 1):
-            self.setColumnWidth(column, min(self.columnWidth(column) + 12, _WIDEST))
+            self.setColumnWidth(column, min(self.columnWidth(column) + 4, _WIDEST))
         self.setColumnWidth(header.count() - 1, 60)  # it stretches to whatever room is left
         self.blockSignals(blocked)
         self.moved.emit()

@@ -81,13 +81,19 @@ class WorkingPane(Panel):
         return (
             f'<tr><td width="2" bgcolor="{edges.get(line.role, c.border)}"></td>'
             f'<td style="padding-left:10px">{"".join(self._parts(line, path))}</td>'
-            f'<td width="30" align="right">{copy}</td></tr>'
+            f'<td width="34" align="center">{copy}</td></tr>'
             '<tr><td colspan="3" style="font-size:7px">&nbsp;</td></tr>'
         )
 
     def _parts(self, line: Line, path: str) -> Iterator[str]:
         c = theme.colours()
         quiet = f'<div style="color:{c.muted}; font-size:12px">{{}}</div>'
+        if line.is_routine:
+            tick = f'<span style="color:{c.good}">✓</span>'
+            yield quiet.format(
+                f"{tick} {escape(': '.join(filter(None, (line.title, line.figures))))}"
+            )
+            return
         yield f"<div><b>{escape(line.title)}</b></div>"
         if line.words:
             yield quiet.format(escape(line.words))
