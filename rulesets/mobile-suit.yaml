@@ -393,6 +393,7 @@ awards:
         - set: {repaired_on: entered.repaired_on}
 
 between:
+  active: not destroyed
   place: location
   upgrade: Retrofit
   dated_sheets: true
@@ -449,6 +450,7 @@ assumptions:
   - The target chooses to dodge or block before rolling.
   - A move and its attack share one round.
   - With three or more suits each pair has its own range, and a move names whom it is toward or away from.
+  - A suit is whole on the day its repairs end, and one without a location may fight anywhere.
 
 examples:
   - title: LR to R is one slot, and LR to MR is two

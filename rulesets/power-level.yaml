@@ -329,6 +329,7 @@ awards:
               quiet: true
 
 between:
+  active: not dead
   recovery:
     hp: min(max_hp, left + round_up(days * max_hp / 5))
     endurance: if(days >= 1, max_endurance, left)
@@ -340,7 +341,6 @@ between:
     prize: {credits: 1000}
     monthly: true
     compulsory: true
-    open_to: not dead
   limits:
     The dead don't fight:
       test: not dead

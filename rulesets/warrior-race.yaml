@@ -193,6 +193,7 @@ assumptions:
   - In a draw everyone uses the loss score.
   - In a team fight the least gain is 1 point, and the opponents' highest values are used.
   - A spar gives no danger bonus unless the referee enters one.
+  - An earned point raises the highest characteristic or skill by 1.
 
 examples:
   - title: A sixth of 500 is 83, and an eighth is 62

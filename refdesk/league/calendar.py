@@ -1,6 +1,7 @@
 """The league's calendar. A day begins at midnight in the league's time zone, wherever one sits."""
 
 from datetime import UTC, date, datetime, tzinfo
+from functools import cache
 from zoneinfo import ZoneInfo, available_timezones
 
 from refdesk.errors import InputError, did_you_mean
@@ -10,8 +11,9 @@ from refdesk.league.store import Store
 _KEY = "time_zone"
 
 
-def zone_names() -> list[str]:
-    return sorted(available_timezones())
+@cache
+def zone_names() -> tuple[str, ...]:
+    return tuple(sorted(available_timezones()))
 
 
 def long_date(day: date) -> str:

@@ -22,7 +22,7 @@ from refdesk.league.store import Change, Store, Topic, dumps
 from refdesk.league.tables import ConditionRow, FighterRow
 from refdesk.rules.fields import Form
 from refdesk.rules.model import FIGHTER, Pool, Ruleset
-from refdesk.rules.occasion import Occasion
+from refdesk.rules.occasion import Occasion, is_active
 from refdesk.rules.sheet import Sheet
 from refdesk.rules.source import Plain
 
@@ -95,14 +95,20 @@ class Conditions:
         return days[first] if first < len(days) else None
 
     def healing(self, rules: Ruleset, day: date) -> dict[int, Condition]:
-        """By fighter: everyone in this game who is below full strength on `day`."""
+        """By fighter: everyone still in this game who is below full strength on `day`."""
         active = FighterRow.select(FighterRow.id).where(
             FighterRow.game == rules.id, FighterRow.archived == 0
         )
         query = ConditionRow.select(ConditionRow.fighter).where(ConditionRow.fighter.in_(active))
         with self._store.reading() as database:
             hurt = [id_ for (id_,) in database.execute(query.distinct())]
-        return {id_: found for id_ in hurt if (found := self.of(rules, id_, day)).wounds}
+        rulings = self._settings.rulings(rules)
+        return {
+            id_: found
+            for id_ in hurt
+            if (found := self.of(rules, id_, day)).wounds
+            and is_active(rules, rulings, self._history.sheet_on(rules, id_, day, NOT_YET))
+        }
 
     def set(self, rules: Ruleset, fighter: int, day: date, given: Mapping[str, Plain]) -> None:
         """The referee's word on a fighter's condition. A pool that is left out is whole."""

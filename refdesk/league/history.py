@@ -29,6 +29,10 @@ from refdesk.rules.source import Plain
 
 _TYPED = (Cause.EDIT, Cause.IMPORT)
 _MOVABLE = (*_TYPED, Cause.SPENT, Cause.UPGRADE)
+_LATER = """
+SELECT cause, day = (SELECT day FROM sheet_change WHERE fighter = ? ORDER BY id), before, after
+FROM sheet_change WHERE fighter = ? AND day > ? AND before IS NOT NULL ORDER BY id DESC
+"""
 
 
 class Revision(Struct, frozen=True):
@@ -79,13 +83,14 @@ class History:
         self, rules: Ruleset, fighter: int, day: date, causes: Collection[Cause] = tuple(Cause)
     ) -> Sheet:
         """The sheet at the end of `day`: without the changes, of these causes, that came later."""
-        member, revisions = self._roster.get(fighter), self.of(fighter)
+        member = self._roster.get(fighter)
+        with self._store.reading() as database:
+            later = database.execute_sql(_LATER, (fighter, fighter, day.isoformat())).fetchall()
         stored = member.stored
-        for revision in reversed(revisions):
+        for cause, on_first_day, before, after in later:
             # What is typed on a fighter's first day is the filling in of their first sheet.
-            is_first = revision.cause in _TYPED and revision.day == revisions[0].day
-            if revision.day > day and revision.cause in causes and not is_first:
-                stored = _without(rules, stored, revision)
+            if Cause(cause) in causes and not (on_first_day and Cause(cause) in _TYPED):
+                stored = _without(rules, stored, json.loads(before), json.loads(after))
         return replace(member, stored=stored).sheet(rules)
 
     def entrant(
@@ -153,11 +158,16 @@ def _number(stored: Plain) -> Number:
         return 0
 
 
-def _without(rules: Ruleset, stored: Mapping[str, Plain], revision: Revision) -> dict[str, Plain]:
+def _without(
+    rules: Ruleset,
+    stored: Mapping[str, Plain],
+    before: Mapping[str, Plain],
+    after: Mapping[str, Plain],
+) -> dict[str, Plain]:
     """`stored` with one change taken out, whatever has been changed since."""
     rewound = dict(stored)
-    for id_, old in (revision.before or {}).items():
-        new, now, field = revision.after.get(id_), stored.get(id_), rules.fields.get(id_)
+    for id_, old in before.items():
+        new, now, field = after.get(id_), stored.get(id_), rules.fields.get(id_)
         if old == new:
             continue
         if now == new:

@@ -18,6 +18,10 @@ from refdesk.rules.source import Plain
 
 MOST_IN_A_NAME = 200
 _ONE_EDIT = timedelta(minutes=1)
+_BY_ID = """
+SELECT id, game, name, sheet, player, tags, notes, npc, archived FROM fighter
+WHERE id IN (SELECT value FROM json_each(?))
+"""
 
 
 class Cause(Enum):
@@ -118,11 +122,9 @@ class Roster:
     def members(self, ids: Iterable[int] | None = None) -> list[Member]:
         """These fighters in the order given, or else all who are not archived."""
         wanted = self.ids() if ids is None else list(ids)
-        found: dict[int, Member] = {}
         with self._store.reading() as database:
-            for at in range(0, len(wanted), 500):
-                rows = FighterRow.select().where(FighterRow.id.in_(wanted[at : at + 500]))
-                found |= {row.id: _member(row) for row in rows.execute(database)}
+            rows = database.execute_sql(_BY_ID, (dumps(wanted),))
+            found = {row[0]: _member(*row) for row in rows}
         return [found[id_] for id_ in wanted if id_ in found]
 
     def find(self, id_: int | None) -> Member | None:
@@ -134,9 +136,9 @@ class Roster:
         raise InputError("That fighter is no longer on the roster.")
 
     def called(self, name: str, game: str = "") -> list[Member]:
-        query = FighterRow.select().where(FighterRow.name == " ".join(name.split()))
+        query = FighterRow.select(FighterRow.id).where(FighterRow.name == " ".join(name.split()))
         with self._store.reading() as database:
-            members = [_member(row) for row in query.execute(database)]
+            members = self.members([id_ for (id_,) in database.execute(query)])
         return [m for m in members if game in ("", m.game) and not m.archived]
 
     def the_one_called(self, name: str, game: str = "") -> Member:
@@ -315,8 +317,16 @@ def _changed(before: Mapping[str, Plain], after: Mapping[str, Plain]) -> set[str
     return {id_ for id_, value in after.items() if before.get(id_) != value}
 
 
-def _member(row: FighterRow) -> Member:
-    stored, tags = json.loads(row.sheet), tuple(json.loads(row.tags))
-    return Member(
-        row.id, row.game, row.name, stored, row.player, tags, row.notes, row.npc, row.archived
-    )
+def _member(
+    id_: int,
+    game: str,
+    name: str,
+    sheet: str,
+    player: str,
+    tags: str,
+    notes: str,
+    npc: int,
+    archived: int,
+) -> Member:
+    stored, labels = json.loads(sheet), tuple(json.loads(tags))
+    return Member(id_, game, name, stored, player, labels, notes, bool(npc), bool(archived))

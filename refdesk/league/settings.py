@@ -11,6 +11,9 @@ from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import read_rulings
 from refdesk.rules.source import Plain
 
+_ONE_SETTING = "SELECT value FROM setting WHERE key = ?"
+"""Written out, as nearly every operation runs it, and building it costs more than running it."""
+
 
 class Settings:
     def __init__(self, store: Store) -> None:
@@ -18,8 +21,8 @@ class Settings:
 
     def get(self, key: str) -> Plain:
         with self._store.reading() as database:
-            text = SettingRow.select(SettingRow.value).where(SettingRow.key == key).scalar(database)
-        value: Plain = None if text is None else json.loads(text)
+            found = database.execute_sql(_ONE_SETTING, (key,)).fetchone()
+        value: Plain = None if found is None else json.loads(found[0])
         return value
 
     def text(self, key: str, default: str = "") -> str:

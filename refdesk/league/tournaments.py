@@ -16,7 +16,7 @@ from refdesk.league.tables import ContenderRow, PickRow, TournamentRow
 from refdesk.league.tournament import Contender, Place, Tournament, read_tournament
 from refdesk.rules.between import TournamentRules
 from refdesk.rules.model import Ruleset
-from refdesk.rules.scene import Scene
+from refdesk.rules.occasion import is_active
 
 _DIARY = Change(Topic.DIARY)
 
@@ -198,11 +198,8 @@ class Tournaments:
         return found
 
     def _is_open_to(self, rules: Ruleset, member: Member) -> bool:
-        terms = _terms(rules)
-        scene = Scene(rules, self._settings.rulings(rules), terms.kind)
         try:
-            me = scene.seat(member.name, "", member.sheet(rules))
-            return terms.open_to is None or terms.open_to.work(scene.env(me.ref)).holds
+            return is_active(rules, self._settings.rulings(rules), member.sheet(rules))
         except (InputError, FormulaError):
             return False
 

@@ -80,7 +80,6 @@ class TournamentRules(Struct, frozen=True):
     prize: Number
     monthly: bool
     compulsory: bool
-    open_to: Term | None
 
 
 class Between(Struct, frozen=True):
@@ -104,3 +103,5 @@ class Between(Struct, frozen=True):
     spending: Mapping[str, Mapping[str, Number]] = {}
     """By field of earned points: how much of each other field one point buys."""
     tournaments: TournamentRules | None = None
+    active: Term | None = None
+    """Whether a fighter is still in the game, and so enters tournaments and can be healing."""

@@ -16,9 +16,10 @@ from refdesk.formula.terms import Fuel, Worked
 from refdesk.formula.values import Ref, Value, in_sentence
 from refdesk.formula.working import Line, explain
 from refdesk.rules.between import BOUT, DAYS_LEFT, Limit, Party
-from refdesk.rules.model import FIGHT, Pool
+from refdesk.rules.model import FIGHT, Pool, Ruleset
 from refdesk.rules.review import judge
 from refdesk.rules.scene import Fighter, Scene
+from refdesk.rules.sheet import Sheet
 
 
 class Bout(Struct, frozen=True):
@@ -75,6 +76,12 @@ class Finding(Struct, frozen=True):
         """The limit by name, and how it is broken."""
         named = self.reason.startswith(self.title)
         return f"{self.reason} for {self.who}" if named else f"{self.title}: {self.reason}"
+
+
+def is_active(rules: Ruleset, rulings: Mapping[str, Value], sheet: Sheet) -> bool:
+    scene = Scene(rules, rulings, next(iter(rules.kinds)))
+    test, me = rules.between.active, scene.seat("", "", sheet)
+    return test is None or test.work(scene.env(me.ref)).holds
 
 
 class Occasion(Scene):

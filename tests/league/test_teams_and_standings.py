@@ -61,6 +61,11 @@ def test_standings_count_only_results_that_stand(power, league):
     ]
 
 
+def test_the_dead_are_not_listed_as_healing(power, league):
+    power.fight(["A", "B"], MON, left={1: {"hp": 0}}, given={1: {"killed": True}})
+    assert league.standings.update(power.rules, MON, TUE).healing == ()
+
+
 def test_an_update_covers_both_ends_of_its_range_and_no_more(power, league):
     for day, loser in ((MON, "B"), (TUE, "C"), (WED, "D"), (THU, "E")):
         power.fight(["A", loser], day, left={0: {"hp": 250}})

@@ -19,7 +19,7 @@ from refdesk.rules.steps import Rule
 _KEYS = (
     *("limits", "notices", "reminders", "week_starts", "recovery", "full_strength_holds"),
     *("dated_sheets", "upgrade", "place", "teams", "challenges", "approvals", "spending"),
-    "tournaments",
+    *("tournaments", "active"),
 )
 _LIMIT_KEYS = ("for", "kinds", "when", "let", "test", "else")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
@@ -55,10 +55,9 @@ def read_between(node: Node, names: Names, _: StepReader) -> b.Between:
         approvals=tuple(_approval(*each, names) for each in node["approvals"].pairs().items()),
         spending=_spending(node["spending"], fields),
         tournaments=(
-            _tournaments(node["tournaments"], names.scope, fields, kinds)
-            if node["tournaments"]
-            else None
+            _tournaments(node["tournaments"], fields, kinds) if node["tournaments"] else None
         ),
+        active=scalars.maybe_formula(node["active"], names.scope, Kind.FLAG),
     )
 
 
@@ -106,7 +105,7 @@ def _recovery(section: Node, names: Names, scope: Scope) -> dict[str, Term]:
     carried = [
         id_ for id_, each in meanings.items() if isinstance(each, Pool) and each.carries_over
     ]
-    scope = scope.having("left", NUMBER, "what was left").having("days", NUMBER, "days since")
+    scope = scope.having("left", NUMBER, "what was left").having("days", NUMBER, "days passed")
     return {
         scalars.known(node, carried, "pool that carries over", id_): scalars.formula(
             node, scope, Kind.NUMBER
@@ -166,10 +165,8 @@ def _spending(section: Node, fields: Mapping[str, Field]) -> dict[str, dict[str,
     }
 
 
-def _tournaments(
-    node: Node, scope: Scope, fields: Mapping[str, Field], kinds: list[str]
-) -> b.TournamentRules:
-    node.section(("kind", "prize", "monthly", "compulsory", "open_to"))
+def _tournaments(node: Node, fields: Mapping[str, Field], kinds: list[str]) -> b.TournamentRules:
+    node.section(("kind", "prize", "monthly", "compulsory"))
     prizes = _amounts(node.needs("prize"), fields)
     if len(prizes) != 1:
         raise node["prize"].fault('Name one field and its amount, as in "gold: 100".')
@@ -178,5 +175,4 @@ def _tournaments(
         *prizes.popitem(),
         scalars.flag(node["monthly"]),
         scalars.flag(node["compulsory"]),
-        scalars.maybe_formula(node["open_to"], scope, Kind.FLAG),
     )

@@ -154,6 +154,7 @@ class NewFightDialog(FormDialog):
         self.offered = QListWidget()
         self.offered.setProperty("role", "boxed")
         self.offered.setAccessibleName("Fighters on the roster")
+        self.offered.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.offered.itemClicked.connect(self._choose_current)
         self._chosen_rows = column(gap=4)
         advice = "The first is the challenger. Fighters with the same side are allies."

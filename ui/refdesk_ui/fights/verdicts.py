@@ -38,6 +38,8 @@ class Verdicts(QWidget):
         self.list = QListWidget()
         self.list.setAccessibleName("Verdicts")
         self.list.setWordWrap(True)
+        # Qt wraps an item without allowing for its padding, and then cuts off the last words.
+        self.list.setStyleSheet("QListView::item { padding: 4px 0; }")
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)

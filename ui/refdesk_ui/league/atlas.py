@@ -44,6 +44,8 @@ class MapPage(Page):
         self.link_button = button("Link", lambda: self.attempt(self._link), "primary")
         self.unlink_button = button("Remove the link", lambda: self.attempt(self._unlink))
         linking = row(self.one, label("is next to"), self.other, self.link_button)
+        for place in (0, 2):
+            linking.setStretch(place, 1)
         links = panel("Links", self.borders, linking, row(self.unlink_button, STRETCH))
         self.lay_out(split(desk.preferences, "map", (panel("Places", self.places), 3), (links, 2)))
 

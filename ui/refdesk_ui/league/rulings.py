@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QRadioButton, QWidget
 
 from refdesk.errors import RefDeskError
@@ -47,7 +47,7 @@ class Readings(QWidget):
             choice = self.buttons[id_] = QRadioButton(literal(text) + usual)
             choice.setAccessibleDescription(explanation)
             choice.clicked.connect(self.edited)
-            grid.addWidget(choice, place, 0)
+            grid.addWidget(choice, place, 0, Qt.AlignmentFlag.AlignLeft)
             grid.addWidget(label(explanation, wrap=True), place, 1)
 
     def given(self) -> Plain:

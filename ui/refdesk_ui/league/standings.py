@@ -25,7 +25,7 @@ _MOST_PREVIEWED = 50
 class StandingsPage(Page):
     def __init__(self, desk: Desk, rules: Ruleset) -> None:
         super().__init__(desk, rules)
-        self._columns = rules.display.columns[:2]
+        self._columns = rules.display.columns[:1]
         shown = [(rules.derived.get(id_) or rules.fields[id_]).label for id_ in self._columns]
         self.rows: Rows[Standing] = Rows(
             "Standings",

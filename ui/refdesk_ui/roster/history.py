@@ -61,7 +61,10 @@ class HistoryView(QWidget):
             part.setVisible(bool(self.field.count()))
         self._unchanged.setVisible(not self.field.count())
         self._plot()
+        known = len(self.rows.things)
         self.rows.fill(revisions[::-1])
+        if len(revisions) > known:
+            self.rows.selectRow(0)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -1,0 +1,52 @@
+import pytest
+
+from refdesk_ui.desk import preferences
+from refdesk_ui.widgets.asking import Asking
+from seasons import MON, Season, set_clock
+
+
+@pytest.fixture
+def league(league):
+    """The sample league, on a Monday."""
+    league.calendar.set_zone("UTC")
+    set_clock(league, MON)
+    preferences().setValue("screen", "Fights")  # the quickest to build
+    return league
+
+
+@pytest.fixture
+def power(league):
+    return Season(league, "power-level")
+
+
+@pytest.fixture
+def suits(league):
+    return Season(league, "mobile-suit")
+
+
+@pytest.fixture
+def turn_to(referee):
+    """Opens one of the League screen's pages for a game."""
+
+    def turn(title, game):
+        screen = referee.window.go_to("League")
+        screen.game.pick(game)
+        page = screen.go_to(title)
+        assert page.isVisible()
+        return page
+
+    return turn
+
+
+@pytest.fixture
+def answer(referee):
+    """Types into the open dialog's fields, by their labels, and confirms it."""
+
+    def fill(texts=()):
+        dialog = referee.dialog(Asking)
+        for name, text in dict(texts).items():
+            referee.fill(dialog.fields[name], text)
+        referee.click(dialog.confirm)
+        return dialog
+
+    return fill

@@ -1,0 +1,96 @@
+from refdesk_ui.exporting.dialog import ExportDialog
+from refdesk_ui.fights.new_fight import NewFightDialog
+from refdesk_ui.league.challenges import ChallengeDialog
+from seasons import FRI, MON, Season, set_clock
+
+
+def test_entering_a_challenge_says_who_can_outrun_whom(referee, turn_to, power):
+    page = turn_to("Challenges", "power-level")
+    referee.click(page.new_button)
+    dialog = referee.dialog(ChallengeDialog)
+    assert "Kestrel is faster by 10 and may decline" in dialog.verdicts.texts()[0]
+    referee.click(dialog.confirm)
+    referee.click(page.fight_button)
+    referee.click(referee.dialog(NewFightDialog).confirm)
+    assert referee.board.fight.title == "Brannoch v Kestrel"
+    assert turn_to("Challenges", "power-level").rows.texts()[0][-1] == "Fought (fight 1)"
+
+
+def test_a_challenge_goes_overdue_then_two_no_shows_forfeit_it(
+    referee, turn_to, answer, suits, league
+):
+    league.challenges.issue(suits.rules, suits.id("Bastion"), suits.id("Mantis"), MON)
+    set_clock(league, FRI)
+    assert "Bastion v Mantis: overdue" in turn_to("Today", "mobile-suit").waiting.text()
+    page = turn_to("Challenges", "mobile-suit")
+    assert "lower roller" in page.advice.text()
+    for _ in range(2):
+        for command in (page.agree_button, page.miss_button):
+            referee.click(command)
+            answer()
+    assert page.rows.texts()[0][-1] == "! Forfeit due"
+    referee.click(page.forfeit_button)
+    answer()
+    assert referee.board.fight.outcome == "Mantis wins"
+    assert "destroyed" in referee.board.awards.forms[0].editors
+
+
+def test_a_teams_safe_and_members(referee, turn_to, answer, power):
+    page = turn_to("Teams", "power-level")
+    referee.click(page.pay_button)
+    assert "not a number" in answer({"Amount": "lots"}).notice.text()
+    answer({"Amount": "1,200", "For": "Dues"})
+    referee.click(page.expel_button)
+    answer({"Reason": "Theft"})
+    assert page.teams.texts()[0] == ["Ironvale", "1", "1,200"]
+    referee.click(page.new_button)
+    answer({"Team": "<b>Outcasts</b>"})
+    assert power.value("Brannoch", "team") == "<b>Outcasts</b>"
+    assert turn_to("Alliances", "spirit-power").teams.texts()[0][0] == "Ninth Lantern"
+
+
+def test_referees_are_listed_and_each_approves_a_move(referee, turn_to, league):
+    Season(league, "warrior-race").add("Ira", moves=["Comet"])
+    settings = turn_to("Settings", "warrior-race")
+    for name in ("Dov", "Mina"):
+        referee.fill(settings.referee, name)
+        referee.press("Return")
+    page = turn_to("Approvals", "warrior-race")
+    referee.click(page.approve_button)
+    assert page.rows.texts()[0][:4] == ["Ira", "Move", "Comet", "Mina"]
+    page.referee.pick("Mina")
+    referee.click(page.approve_button)
+    assert page.rows.texts() == []
+
+
+def test_linking_places_on_the_map_lets_their_fighters_meet(referee, turn_to, suits):
+    suits.add("Rover", location="Moon")
+    assert suits.broken(["Rover", "Mantis"], MON)
+    page = turn_to("Map", "mobile-suit")
+    referee.fill(page.one, "Moon")
+    referee.fill(page.other, "Dry Dock")
+    referee.click(page.link_button)
+    assert ["Moon", "Dry Dock", "Rover"] in page.places.texts()
+    assert suits.broken(["Rover", "Mantis"], MON) == []
+
+
+def test_the_referee_sets_a_condition(referee, turn_to, answer, power):
+    page = turn_to("Today", "power-level")
+    referee.click(page.set_button)
+    answer({"HP": "600"})
+    assert page.rows.texts()[0][:3] == ["Brannoch", "600 / 750 HP", "3 March 2026"]
+
+
+def test_the_update_and_the_standings_go_out_as_a_post_and_a_pdf(referee, turn_to, power, tmp_path):
+    power.fight(["Kestrel", "Brannoch"], MON, left={0: {"hp": 300}})
+    page = turn_to("Standings", "power-level")
+    referee.click(page.update_button)
+    dialog = referee.dialog(ExportDialog)
+    dialog.format.pick("bbcode")
+    referee.qtbot.waitUntil(lambda: dialog.output is not None, timeout=60_000)
+    post = dialog.output.posts[0].source
+    for expected in ("Kestrel wins", "credits 0 → 150", "300 / 1,000 HP, whole on 6 March 2026"):
+        assert expected in post
+    dialog.reject()
+    referee.click(page.table_button)
+    assert "1. Kestrel 1 1 0 0" in referee.save_pdf(tmp_path / "standings.pdf")
