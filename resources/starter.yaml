@@ -1,9 +1,10 @@
-# This is a whole game. Change anything, and try it on the right as you type.
-# Indent with spaces. Ctrl+Space lists the names that you can use.
+# This is a whole game. Change anything, and try it
+# on the right as you type. Indent with spaces.
+# Ctrl+Space lists the names that you can use.
 name: My game
-about: Fighters take turns to attack, until one side is left.
+about: Fighters take turns until one side is left.
 
-# What each fighter's sheet holds, with what a new fighter starts at.
+# What a sheet holds, and what a new one starts at.
 sheet:
   level: 1
   strength: 5
@@ -14,13 +15,15 @@ sheet:
 # Values that are worked out from the sheet.
 derived:
   max_hp: 20 + 5 * level
+  points: strength + defense + speed
 
-# What a fair sheet must meet. One that doesn't still plays, with a warning.
+# What a fair sheet must meet. One that doesn't
+# still plays, with a warning.
 checks:
-  Stats total at most 15, and 5 a level: strength + defense + speed <= 15 + 5 * level
+  Points fit the level: points <= 15 + 5 * level
 
-# Numbers that change in a fight, each with its maximum.
-# A fighter is out when the first of them reaches 0.
+# Numbers that change in a fight, each with its
+# maximum. A fighter is out when the first is 0.
 pools:
   hp: max_hp
 
@@ -28,8 +31,9 @@ pools:
 flow:
   order: speed
 
-# What a fighter can do on their turn. Passing and surrendering come free.
-# A name alone is the acting fighter's own, and target.defense is their target's.
+# What a fighter can do on their turn, besides pass
+# or surrender. A name alone is their own, and
+# target.defense is their target's.
 actions:
   attack:
     inputs:
@@ -37,17 +41,18 @@ actions:
     say: "{actor} attacks {target}."
     steps:
       - let:
-          damage: max(1, d6 + strength - target.defense)
+          damage: d6 + strength - target.defense
       - change:
-          target.hp: -damage
+          target.hp: -max(1, damage)
 
 # What each fighter gets afterwards.
 awards:
   - change:
       xp: if(won, 10 * highest(opponents, level), 3)
 
-# Fights with known results, which prove that the rules do what you mean.
-# "Keep as an example" adds the scratch fight here.
+# Fights with known results, which show that the
+# rules do what you mean. "Keep as an example" adds
+# the scratch fight here.
 examples:
   - title: One attack
     fighters: [{name: Ada, speed: 11}, {name: Bo}]

@@ -8,9 +8,10 @@ from refdesk.errors import FileFault, Refused
 from refdesk.fight.fight import Fight
 from refdesk.fight.performance import Beat, perform
 from refdesk.fight.script import Script, read_script
+from refdesk.formula.fuel import one_budget
 from refdesk.rules.model import Ruleset
 
-MOST_ENTRIES = 5_000
+MOST_ENTRIES = 3_000
 
 
 class Example(Struct, frozen=True):
@@ -29,7 +30,8 @@ def run_examples(rules: Ruleset) -> list[Example]:
             raise script.node.fault(
                 f"Counted once for each fighter, examples may have {MOST_ENTRIES:,} entries in all."
             )
-    return [_run(script) for script in scripts]
+    with one_budget():
+        return [_run(script) for script in scripts]
 
 
 def tally(examples: Sequence[Example]) -> str:

@@ -16,6 +16,7 @@ from refdesk.formula.values import Kind, Value, capitalised, show
 from refdesk.formula.wording import words
 from refdesk.rules import steps as s
 from refdesk.rules.fields import Field
+from refdesk.rules.load.steps import MOST_REPEATED
 from refdesk.rules.model import Pool, StatusRule
 from refdesk.rules.scene import Fighter, Status
 from refdesk.rules.sheet import read_item, write_values
@@ -24,12 +25,21 @@ MOST_STATUSES = 100
 MOST_ITEMS = 1_000
 
 
-@singledispatch
 def perform(step: s.Step, run: Run) -> None:
+    try:
+        _perform(step, run)
+    except FormulaError as error:
+        if not step.line:
+            raise
+        raise FormulaError(f"{error} See line {step.line} of the game's file.") from None
+
+
+@singledispatch
+def _perform(step: s.Step, run: Run) -> None:
     raise NotImplementedError(step)
 
 
-@perform.register
+@_perform.register
 def _let(step: s.Let, run: Run) -> None:
     env = run.env
     worked = step.formula.work(env)
@@ -38,7 +48,7 @@ def _let(step: s.Let, run: Run) -> None:
     run.bind(step.id, worked.value)
 
 
-@perform.register
+@_perform.register
 def _roll(step: s.Roll, run: Run) -> None:
     dice = run.dice(
         step.dice, run.ref(step.by), step.title.text(run.env), run.env, step.needs_faces
@@ -55,7 +65,7 @@ def take_roll(run: Run, id_: str, rolled: Rolled) -> None:
     run.bind(f"{id_}.faces", rolled.faces)
 
 
-@perform.register
+@_perform.register
 def _change(step: s.Change, run: Run) -> None:
     amount = step.amount.work(run.env)
     if step.place.type.options:
@@ -64,7 +74,7 @@ def _change(step: s.Change, run: Run) -> None:
         run.change(owner, step.place.key, amount, quiet=step.quiet)
 
 
-@perform.register
+@_perform.register
 def _set(step: s.Set, run: Run) -> None:
     worked = step.value.work(run.env)
     for owner in run.owners(step.place):
@@ -82,7 +92,7 @@ def _check_held(holder: Pool | Field, worked: Worked) -> None:
         raise FormulaError(f'"{show(value)}" is not one of the choices for {holder.label}.')
 
 
-@perform.register
+@_perform.register
 def _apply(step: s.Apply, run: Run) -> None:
     rule, env, seat = run.rules.statuses[step.status], run.env, run.ref(step.to).seat
     held = run.fighter(seat).statuses
@@ -132,7 +142,7 @@ def _duration(lasts: Term, env: Env) -> int | None:
     return None if worked.value is None else whole(worked, "How long a status lasts")
 
 
-@perform.register
+@_perform.register
 def _remove(step: s.Remove, run: Run) -> None:
     bearer = run.fighter(run.ref(step.bearer).seat)
     for status in bearer.statuses:
@@ -140,7 +150,7 @@ def _remove(step: s.Remove, run: Run) -> None:
             run.end_status(bearer.seat, status, expired=False)
 
 
-@perform.register
+@_perform.register
 def _if(step: s.If, run: Run) -> None:
     env = run.env
     worked = step.test.work(env)
@@ -151,10 +161,12 @@ def _if(step: s.If, run: Run) -> None:
         run.then(Resume(branch))
 
 
-@perform.register
+@_perform.register
 def _for_each(step: s.ForEach, run: Run) -> None:
     worked = step.over.work(run.env)
     count = len(worked.elements) if step.id else max(0, whole(worked, "A repeat"))
+    if not step.id and count > MOST_REPEATED:
+        raise FormulaError(f"Steps may repeat {MOST_REPEATED:,} times at most.")
     run.fuel.spend(count)
     elements: tuple[Value, ...] = worked.elements if step.id else (None,) * count
     tasks: list[Task] = []
@@ -163,7 +175,7 @@ def _for_each(step: s.ForEach, run: Run) -> None:
     run.then(*tasks)
 
 
-@perform.register
+@_perform.register
 def _ask(step: s.Ask, run: Run) -> None:
     who = run.ref(step.who)
     prompt = step.prompt.fill(run.env) if step.prompt else sentence("How does ", who, " answer?")
@@ -174,29 +186,29 @@ def _ask(step: s.Ask, run: Run) -> None:
         run.state.waiting += (Waiting(question, run.state.names),)
 
 
-@perform.register
+@_perform.register
 def _say(step: s.Say, run: Run) -> None:
     run.say(step.text.fill(run.env))
 
 
-@perform.register
+@_perform.register
 def _hint(step: s.Hint, run: Run) -> None:
     run.say(step.text.fill(run.env), tone=Tone.HINT)
 
 
-@perform.register
+@_perform.register
 def _leave(step: s.Leave, run: Run) -> None:
     fighter = run.fighter(run.ref(step.who).seat)
     if fighter.out is None:
         run.leave(fighter, step.how)
 
 
-@perform.register
+@_perform.register
 def _end_turn(_: s.EndTurn, run: Run) -> None:
     run.state.turn_closed = True
 
 
-@perform.register
+@_perform.register
 def _give_lead(step: s.GiveLead, run: Run) -> None:
     """The round starts over, with the new leader first and the others in their old order."""
     state, leader = run.state, run.ref(step.to).seat
@@ -204,7 +216,7 @@ def _give_lead(step: s.GiveLead, run: Run) -> None:
     state.acted, state.turn_closed = frozenset(), True
 
 
-@perform.register
+@_perform.register
 def _add(step: s.Add, run: Run) -> None:
     items, me = run.rules.lists[step.list_id], run.named("self")
     if len(me.sheet.lists[items.id]) >= MOST_ITEMS:
@@ -220,14 +232,14 @@ def _add(step: s.Add, run: Run) -> None:
     run.state.fit_pools(run.fuel)
 
 
-@perform.register
+@_perform.register
 def _discard(step: s.Discard, run: Run) -> None:
     item = run.ref(step.item)
     owner = run.fighter(item.seat)
     run.update(owner, sheet=owner.sheet.without_item(item.record, item.name))
 
 
-@perform.register
+@_perform.register
 def _pay(step: s.Pay, run: Run) -> None:
     amount, fund = step.amount.work(run.env), show(step.fund.work(run.env).value)
     run.payments.append((fund, amount.number))

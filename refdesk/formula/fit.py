@@ -1,12 +1,15 @@
 """Whether a term's type fits where it is used. A misfit is refused when the formula is read."""
 
 from difflib import get_close_matches
+from itertools import islice
 
 from refdesk.errors import FormulaError, did_you_mean
 from refdesk.formula.terms import Constant, Local, LookUp, Term
 from refdesk.formula.values import NOTHING, Kind, Table, Type
 from refdesk.formula.wording import words
 
+_MOST_LOOKED_AT = 40
+_MOST_STRAYS = 3
 _ADVICE = {
     (Kind.FLAG, Kind.NUMBER): " Turn it into one with if(test, 1, 0).",
     (Kind.NUMBER, Kind.FLAG): " Compare it with something, as in > 0.",
@@ -66,24 +69,21 @@ def common(*terms: Term) -> Type:
 def check_rows(table: Term, key: Term) -> None:
     """Refuse a row that looks like a misspelt choice, since no look-up would ever find it."""
     choices = key.type.options
-    for rows in _tables(table) if choices else ():
-        unused = {id_.casefold(): id_ for id_ in choices if id_ not in rows.rows}
-        for row in rows.rows:
-            is_stray = isinstance(row, str) and row not in choices
-            if is_stray and (near := get_close_matches(str(row).casefold(), unused, 1, 0.75)):
-                raise FormulaError(
-                    f'This table has a row "{row}", which {words(key)} can never be. '
-                    f'Did you mean "{unused[near[0]]}"?'
-                )
+    tables = tables_behind(table) if 0 < len(choices) <= _MOST_LOOKED_AT else []
+    rows = dict.fromkeys(row for each in tables for row in islice(each.rows, _MOST_LOOKED_AT))
+    unused = {id_.casefold(): id_ for id_ in choices if id_ not in rows}
+    strays = [row for row in rows if isinstance(row, str) and row not in choices]
+    for row in strays[:_MOST_STRAYS]:
+        if near := get_close_matches(row.casefold(), unused, 1, 0.75):
+            raise FormulaError(
+                f'This table has a row "{row}", which {words(key)} can never be. '
+                f'Did you mean "{unused[near[0]]}"?'
+            )
 
 
-def row_names(table: Term) -> list[str]:
-    return [row for each in _tables(table) for row in each.rows if isinstance(row, str)]
-
-
-def _tables(term: Term) -> list[Table]:
-    """Each of the ruleset's own tables that this term might give."""
+def tables_behind(term: Term) -> list[Table]:
+    """The first few of the ruleset's own tables that this term might give."""
     if isinstance(term, LookUp):
-        cells = (cell for table in _tables(term.table) for cell in table.rows.values())
-        return [cell for cell in cells if isinstance(cell, Table)]
+        cells = (cell for table in tables_behind(term.table) for cell in table.rows.values())
+        return [cell for cell in islice(cells, _MOST_LOOKED_AT) if isinstance(cell, Table)]
     return [term.value] if isinstance(term, Constant) and isinstance(term.value, Table) else []

@@ -6,7 +6,7 @@ from refdesk.errors import FormulaError, did_you_mean
 from refdesk.formula import syntax
 from refdesk.formula.arithmetic import ARITHMETIC, ORDERINGS, to_places
 from refdesk.formula.fit import check_fit as check_fit
-from refdesk.formula.fit import check_kind, check_rows, common, row_names
+from refdesk.formula.fit import check_kind, check_rows, common, tables_behind
 from refdesk.formula.functions import FOLDINGS, FUNCTIONS, ROUNDINGS, SPREADSHEET_NAMES
 from refdesk.formula.numbers import Number
 from refdesk.formula.scope import Scope, Throw
@@ -43,6 +43,8 @@ from refdesk.formula.wording import words
 
 FUNCTION_NAMES = ("if", *ROUNDINGS, *FUNCTIONS, *(name for name in FOLDINGS if name != "where"))
 
+MOST_DICE = 1_000
+MOST_SIDES = 1_000_000
 _MOST_PLACES = 20
 
 
@@ -108,6 +110,15 @@ def as_dice(tree: Syntax, scope: Scope) -> Syntax:
     return tree
 
 
+def check_dice(count: Term, sides: Term) -> None:
+    """Those given by a formula can only be checked as they are rolled."""
+    for term, least, most, what in ((count, 0, MOST_DICE, "dice"), (sides, 1, MOST_SIDES, "sides")):
+        if isinstance(term, Constant) and not (
+            isinstance(term.value, int) and least <= term.value <= most
+        ):
+            raise FormulaError(f"A roll needs {least} to {most:,} whole {what}, not {words(term)}.")
+
+
 def _dice(tree: syntax.Dice, scope: Scope, kind: Kind | None) -> Term:
     """Dice stand for their total or, where a list is wanted, their faces."""
     if scope.throws is None:
@@ -116,6 +127,7 @@ def _dice(tree: syntax.Dice, scope: Scope, kind: Kind | None) -> Term:
             "and use the result."
         )
     count, sides = (resolve(each, scope, Kind.NUMBER) for each in (tree.count, tree.sides))
+    check_dice(count, sides)
     texts = [words(n) if isinstance(n, Constant) else f"({words(n)})" for n in (count, sides)]
     key, label = f"roll {len(scope.throws)}", f"{'' if texts[0] == '1' else texts[0]}d{texts[1]}"
     scope.throws.append(Throw(key, count, sides, scope.guards, kind is Kind.LIST))
@@ -154,8 +166,9 @@ def _dotted(owner: Term, id_: str, scope: Scope) -> Term:
 
 def _column(table: Term, id_: str) -> Term:
     """`classes[class].armor` is `classes[class]["armor"]`."""
-    known = row_names(table)
-    if id_ not in known:
+    tables = tables_behind(table)
+    if not any(id_ in each.rows for each in tables):
+        known = (row for each in tables for row in each.rows if isinstance(row, str))
         raise FormulaError(f'"{words(table)}" has no "{id_}".{did_you_mean(id_, known)}')
     return LookUp(table.type.element, table, Constant(TEXT, id_))
 

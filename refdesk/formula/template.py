@@ -12,6 +12,7 @@ from refdesk.formula.terms import Env, Term
 from refdesk.formula.values import Ref, show
 from refdesk.formula.wording import words
 
+MOST_IN_A_SENTENCE = 2_000
 _LETTERS_A_STEP = 20
 
 
@@ -61,6 +62,8 @@ class Template(Struct, frozen=True):
 
 
 def read_template(text: str, scope: Scope) -> Template:
+    if len(text) > MOST_IN_A_SENTENCE:
+        raise FormulaError(f"A sentence may have {MOST_IN_A_SENTENCE:,} characters at most.")
     pieces = re.split(r"\{([^{}]*)\}", text)
     if any("{" in piece or "}" in piece for piece in pieces[::2]):
         raise FormulaError("A brace is not matched. Put each formula between { and }.")

@@ -12,26 +12,12 @@ from msgspec.structs import astuple
 
 from refdesk.errors import FormulaError
 from refdesk.formula.arithmetic import ARITHMETIC, ORDERINGS, limited
+from refdesk.formula.fuel import Fuel as Fuel
 from refdesk.formula.numbers import Number, exact
 from refdesk.formula.values import Ref, Table, Type, Value, show
 
-MOST_WORK = 200_000
 _CHEAP = 4
 """Going through this many rows or elements counts as one step of work."""
-
-
-class Fuel:
-    """A budget of work, so that no ruleset can hang the app."""
-
-    __slots__ = ("_left",)
-
-    def __init__(self) -> None:
-        self._left = MOST_WORK
-
-    def spend(self, amount: int = 1) -> None:
-        self._left -= amount
-        if self._left < 0:
-            raise FormulaError(f"The rules took more than {MOST_WORK:,} steps without an end.")
 
 
 class World(Protocol):

@@ -16,6 +16,7 @@ from msgspec import Struct
 from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.files import read_text, shipped, write_whole
 from refdesk.league.calendar import Calendar
+from refdesk.league.old_names import OldNames
 from refdesk.league.refit import Refit, Renames, plan_refit
 from refdesk.league.roster import Member, Roster, fold
 from refdesk.league.settings import Settings
@@ -48,6 +49,7 @@ class Games:
         self._roster = Roster(store, Calendar(store, self._settings))
         self._loaded: dict[str, Ruleset] = {}
         self._unkept: set[str] = set()
+        self._old_names = OldNames(store, self._settings, self._roster, self.rules)
         store.listen(self._keep_those_in_use)
 
     def ids(self) -> list[str]:
@@ -155,6 +157,7 @@ class Games:
             with self._store.writing():
                 self._loaded[new.id] = new
                 self._keep(new.id, _Copy(new.text, self._saved_at(new.id)))
+                self._old_names.note(new, refit.renames)
                 for each in refit.sheets:
                     self._roster.save_sheet(each.member.id, new, each.sheet)
                     if lines := [line for told in each.set_aside.values() for line in told]:

@@ -30,6 +30,7 @@ from refdesk.rules.sheet import Sheet, distinct
 from refdesk.rules.steps import Exit, Moment
 
 THE_FIGHT = Ref(FIGHT)
+_POOLS_A_STEP = 10
 
 
 class Status(Struct, frozen=True):
@@ -139,8 +140,9 @@ class Scene(Struct):
         """Fill the pools that are new, and keep all within bounds that may have moved."""
         fuel = fuel or Fuel()
         for pool in self.rules.pools:
-            for owner in self.owners(pool):
-                fuel.spend()
+            owners = list(self.owners(pool))
+            fuel.spend(1 + len(owners) // _POOLS_A_STEP)
+            for owner in owners:
                 key = (owner, pool.id)
                 known = key in self.pools
                 value = self.pools[key] if known else pool.start.work(self.env(owner, fuel)).value

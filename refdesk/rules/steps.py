@@ -70,6 +70,7 @@ class Input(Struct, frozen=True):
 
 
 class Step(Struct, frozen=True, kw_only=True):
+    line: int = 0
     quiet: bool = False
     """Left out of the working."""
     routines: tuple[str, ...] = ()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from refdesk.formula.fit import check_fit
 from refdesk.formula.numbers import Number
+from refdesk.formula.template import Template
 from refdesk.formula.terms import Arithmetic, Constant, Local, LookUp, Member, Negative, Term
 from refdesk.formula.values import NUMBER, Kind, label_for, list_of, record_of
 from refdesk.formula.wording import words
@@ -33,7 +34,8 @@ def read_lets(context: Context, section: Node, *, passed: bool = False) -> list[
         is_alias = passed and isinstance(term, Local | Member)
         if is_alias:
             context.name(id_, term.type, words(term))
-        rolls = context.rolls(title)
+        is_named = isinstance(term, Local) or "label" in body
+        rolls = context.rolls(title if is_named else Template((*title.parts, " roll")))
         is_told = bool(rolls) and isinstance(term, Local)
         steps += [*rolls, s.Let(id_, title, term, quiet=passed or is_told, implied=is_alias)]
     return steps

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Mapping
 
 from refdesk.formula.scope import Scope, Word
-from refdesk.formula.terms import Constant, Local, Member, Term
+from refdesk.formula.terms import Constant, Local, Term
 from refdesk.formula.values import (
     FLAG,
     NUMBER,
@@ -24,6 +24,7 @@ from refdesk.formula.working import RULINGS
 from refdesk.rules.fields import Field
 from refdesk.rules.load import scalars
 from refdesk.rules.load.pools import pool_section, read_pool
+from refdesk.rules.load.weights import MOST_DEPTH, TOO_DEEP, Scales
 from refdesk.rules.model import (
     ENTERED,
     FIGHT,
@@ -40,13 +41,10 @@ from refdesk.rules.model import (
 from refdesk.rules.scene import THE_FIGHT
 from refdesk.rules.source import Node
 
-MOST_DEPTH = 200
 A_FIGHTER = record_of(FIGHTER)
 
 _FIGHTERS = list_of(A_FIGHTER)
 _STATES = ("standing", "out", "fell", "surrendered", "fled", "won", "lost", "drew")
-_DEPTH_OF_A_LINK = 2
-_TOO_DEEP = f"With the derived values that it builds on, this nests over {MOST_DEPTH} deep."
 
 Defined = tuple[Meaning, Word]
 
@@ -63,7 +61,7 @@ class Names:
         self.with_faces = frozenset(re.findall(r"\b(\w++)\s*+\.\s*+faces\b", text))
         """The rolls whose single dice some formula looks at, so that a total won't do."""
         self._lists: list[str] = []
-        self._depths: dict[tuple[str, str], int] = {}
+        self.scales = Scales()
         self.meanings: dict[str, dict[str, Meaning]] = {}
         self._words: dict[str, dict[str, Word]] = {}
         self._unread: dict[tuple[str, str], tuple[Node, Callable[[], Defined]]] = {}
@@ -196,25 +194,12 @@ class Names:
             chain = [id_ for _, id_ in (*self._reading[self._reading.index(key) :], key)]
             raise node.fault(f"This depends on itself: {' → '.join(chain)}.")
         if len(self._reading) >= MOST_DEPTH:
-            raise node.fault(_TOO_DEEP)
+            raise node.fault(TOO_DEEP)
         self._reading.append(key)
-
-    def _measure(self, record: str, id_: str, node: Node, term: Term) -> None:
-        self._depths[record, id_] = self._depth(term) + _DEPTH_OF_A_LINK
-        if self._depths[record, id_] > MOST_DEPTH:
-            raise node.fault(_TOO_DEEP)
-
-    def _depth(self, term: Term) -> int:
-        """How deep working this goes, down through the derived values that it names."""
-        depth = max(map(self._depth, term.branches()), default=0)
-        if isinstance(term, Member):
-            record = term.owner.type.record or term.owner.type.element.record
-            depth = max(depth, self._depths.get((record, term.key), 0))
-        return depth + 1
 
     def _derived(self, record: str, id_: str, node: Node) -> Defined:
         formula = scalars.formula(node["is"], self.scope_of(record))
-        self._measure(record, id_, node, formula)
+        self.scales.name(record, id_, node, formula)
         shown = scalars.flag(node["show"], True)
         derived = Derived(id_, scalars.label(node, id_), formula, shown, node["about"].text())
         return derived, Word(derived.label, formula.type)
@@ -222,6 +207,6 @@ class Names:
     def _pool(self, owner: str, id_: str, node: Node) -> Defined:
         pool = read_pool(owner, id_, node, self.scope_of(owner), self._lists)
         if pool.most is not None and owner != PAIR:
-            self._measure(owner, f"{id_}.max", node, pool.most)
+            self.scales.name(owner, f"{id_}.max", node, pool.most)
             self._store(owner, f"{id_}.max", (Ceiling(pool), Word(f"Full {pool.label}", pool.type)))
         return pool, Word(pool.label, table_of(pool.type) if owner == PAIR else pool.type)

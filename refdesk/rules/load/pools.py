@@ -32,13 +32,16 @@ def read_pool(owner: str, id_: str, node: Node, scope: Scope, lists: Collection[
     most = scalars.maybe_formula(node["max"], scope, Kind.NUMBER)
     least = scalars.maybe_formula(node["min"], scope, Kind.NUMBER)
     start = most if most and not node["start"] else _start(node, scope, lists)
-    if start.type.kind in (Kind.LIST, Kind.TABLE, Kind.NOTHING):
+    is_held = start.type.kind not in (Kind.LIST, Kind.TABLE, Kind.NOTHING)
+    if not is_held or start.type.record not in ("", FIGHTER, *lists):
         raise node.fault(
             "A pool holds one number, yes or no, choice, fighter or item. "
             'For a fighter or an item, say which under "holds".'
         )
     if (most or least) and (start.type.kind is not Kind.NUMBER or node["scale"]):
         raise node.fault('Only a pool of numbers has a "max" or a "min".')
+    if start.type.kind is Kind.RECORD and scalars.flag(node["carries_over"]):
+        raise node["carries_over"].fault("A fighter or an item can't be carried to another fight.")
     has_bar = most is not None and owner == FIGHTER and not node["refills"] and not least
     showing = Showing.BAR if has_bar else Showing.CHIP
     if node["show"]:

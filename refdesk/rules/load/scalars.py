@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from refdesk.errors import did_you_mean
 from refdesk.formula import syntax
-from refdesk.formula.resolve import as_dice, read_formula, resolve
+from refdesk.formula.resolve import as_dice, check_dice, read_formula, resolve
 from refdesk.formula.scope import Scope
 from refdesk.formula.syntax import KEYWORDS, Syntax
 from refdesk.formula.template import Template, read_template
@@ -75,9 +75,13 @@ def formula(node: Node, scope: Scope, kind: Kind | None = None, default: str = "
         raise node.fault("A formula is missing here.")
     with node.blamed():
         term = read_formula(text or default, scope, kind)
+    _file(term, scope, node, text)
+    return term
+
+
+def _file(term: Term, scope: Scope, node: Node, text: str) -> None:
     if scope.written is not None:
         scope.written.setdefault((node.line, text), (term, scope))
-    return term
 
 
 def maybe_formula(node: Node, scope: Scope, kind: Kind | None = None) -> Term | None:
@@ -86,7 +90,11 @@ def maybe_formula(node: Node, scope: Scope, kind: Kind | None = None) -> Term | 
 
 def template(node: Node, scope: Scope, text: str | None = None) -> Template:
     with node.blamed():
-        return read_template(node.text() if text is None else text, scope)
+        sentence = read_template(node.text() if text is None else text, scope)
+    for place, part in enumerate(sentence.parts):
+        if isinstance(part, Term):
+            _file(part, scope, node, f"{{{place}}} {text or node.text()}")
+    return sentence
 
 
 def maybe_template(node: Node, scope: Scope) -> Template | None:
@@ -117,6 +125,7 @@ def dice(section: Node, scope: Scope) -> Dice:
             raise plus.fault('These dice already have a bonus. Put all of it under "plus".')
         count_, sides = (resolve(each, scope, Kind.NUMBER) for each in (rolled.count, rolled.sides))
         added = resolve(bonus, scope, Kind.NUMBER) if bonus else None
+        check_dice(count_, sides)
     return Dice(count_, sides, added or maybe_formula(plus, scope, Kind.NUMBER))
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from refdesk.formula.terms import Local, Negative, Term
+from refdesk.formula.terms import Constant, Local, Negative, Term
 from refdesk.formula.values import NUMBER, Kind
 from refdesk.rules import steps as s
 from refdesk.rules.load import scalars
@@ -22,7 +22,8 @@ from refdesk.rules.source import Node
 
 MOST_NESTING = 30
 MOST_INPUTS = 30
-MOST_WRITTEN_OUT = 300_000
+MOST_REPEATED = 1_000
+MOST_WRITTEN_OUT = 150_000
 """Characters of routines and answers, counted once for each use."""
 
 ACTION_KEYS = (
@@ -120,7 +121,8 @@ class StepReader:
             raise node.fault(f'"{verb}" belongs to an "if". Line it up under that, without "- ".')
         keys = STEP_KEYS[scalars.known(node, STEP_KEYS, "step", verb)]
         steps = self._readers[verb](context, node.section((verb, *keys, "quiet")))
-        return [_quiet(step) for step in steps] if scalars.flag(node["quiet"]) else steps
+        is_quiet = scalars.flag(node["quiet"])
+        return [_marked(step, node.line, is_quiet) for step in steps]
 
     @contextmanager
     def _inside(self, context: Context, section: str, id_: str, node: Node) -> Iterator[Node]:
@@ -178,7 +180,10 @@ class StepReader:
         steps, _ = self._branch(context, node.needs("steps"))
         if test is not None:
             steps = (s.If(test, None, steps, (), quiet=True),)
-        return [*rolls, s.ForEach("", times, steps)]
+        repeat = s.ForEach("", times, steps)
+        if _times_run(repeat) > MOST_REPEATED:
+            raise node.fault(f"This repeats its steps over {MOST_REPEATED:,} times in all.")
+        return [*rolls, repeat]
 
     def _ask(self, context: Context, node: Node) -> list[s.Step]:
         context.must_ask(node)
@@ -235,7 +240,20 @@ def _has(node: Node, key: str) -> bool:
     return isinstance(node.content, dict) and key in node.content
 
 
-def _quiet(step: s.Step) -> s.Step:
+def _marked(step: s.Step, line: int, is_quiet: bool) -> s.Step:
+    """A step for a whole list is marked inside too. One from a routine keeps its own line."""
+    if step.line and not is_quiet:
+        return step
     if isinstance(step, s.ForEach) and step.id == "each":
-        return replace(step, steps=tuple(map(_quiet, step.steps)))
-    return replace(step, quiet=True)
+        step = replace(step, steps=tuple(_marked(each, line, is_quiet) for each in step.steps))
+    return replace(step, line=step.line or line, quiet=step.quiet or is_quiet)
+
+
+def _times_run(step: s.Step) -> int:
+    """How often the innermost of these steps would run, as far as the file alone can tell."""
+    if isinstance(step, s.If):
+        return max(map(_times_run, (*step.then, *step.otherwise)), default=1)
+    if not isinstance(step, s.ForEach):
+        return 1
+    times = step.over.value if isinstance(step.over, Constant) else 1
+    return max(map(_times_run, step.steps), default=1) * (times if isinstance(times, int) else 1)

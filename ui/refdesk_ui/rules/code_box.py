@@ -125,6 +125,7 @@ class CodeBox(FormulaBox):
         self.setTabChangesFocus(False)
         self.setAccessibleDescription("Tab indents. Escape leaves the editor.")
         self.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setStyleSheet("QAbstractScrollArea::corner { border: none; }")
         self.setViewportMargins(_Gutter.WIDTH, 0, 0, 0)
         self.updateRequest.connect(lambda: self._gutter.update())
 

@@ -16,6 +16,8 @@ _IN_A_FORMULA = re.compile(
     r"""(?P<text>"[^"]*")|(?P<number>\b(?:\d*d)?\d+(?:\.\d+)?(?:%|\b))|(?P<key>\b[\w.]+(?=: ))"""
     rf"""|(?P<word>\b\w+(?=\()|\b(?:{"|".join(sorted(KEYWORDS))}|one of|some of)\b)"""
 )
+_WORD = ("#7553c4", "#c0a8fa")
+"""Light, then dark. The theme's one remaining ink is red, which would read as a fault."""
 _LONGEST_LINE = 1000
 
 
@@ -33,7 +35,7 @@ class Highlighter(QSyntaxHighlighter):
             for braces in _BRACES.finditer(self._line, start, end):
                 self._paint(*braces.span(), c.good)
         else:
-            inks = {"text": c.good, "number": c.warning, "key": c.accent, "word": c.bad}
+            inks = {"text": c.good, "number": c.warning, "key": c.accent, "word": _WORD[c.is_dark]}
             for part in _IN_A_FORMULA.finditer(self._line, start, end):
                 self._paint(*part.span(), inks[part.lastgroup or ""])
         self._paint(end, len(self._line), c.muted)

@@ -1,6 +1,5 @@
 """The sheet of the game being edited, filled in for a few fighters who belong to no league."""
 
-
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 

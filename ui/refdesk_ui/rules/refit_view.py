@@ -16,7 +16,7 @@ from refdesk_ui.widgets.text import label
 
 _FATES = {
     Fate.ADDED: "is new",
-    Fate.RENAMED: "is renamed",
+    Fate.RENAMED: "is an old field, renamed",
     Fate.REMOVED: "is removed",
     Fate.NARROWED: "allows less",
 }
@@ -64,10 +64,11 @@ class RefitView(Panel):
             return "These rules are in force. Fights already begun keep those that they began with."
         text = "Until you apply this, the league goes on with the rules as they were."
         listings = self._league.fights.listings(Stage.OPEN, Stage.OVER)
-        if self.refit.renames and any(each.game == new.id for each in listings):
+        is_in_a_list = any(path not in new.fields for path in self.refit.renames)
+        if is_in_a_list and any(each.game == new.id for each in listings):
             text += (
-                " Settle this game's open fights first: they keep their rules, and so would pay "
-                "their awards to a renamed field under its old name."
+                " Settle this game's open fights first: they keep their rules, and so would add "
+                "any items under the old names."
             )
         return text
 

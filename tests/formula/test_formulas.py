@@ -1,0 +1,144 @@
+from fractions import Fraction
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from refdesk.errors import FormulaError
+from refdesk.formula.resolve import read_formula
+from refdesk.formula.scope import Scope
+from refdesk.formula.template import read_template
+from refdesk.formula.terms import Env
+from refdesk.formula.values import FLAG, NUMBER, PERCENT, Kind, Type
+from refdesk.formula.working import explain
+
+NAMES = {
+    "power": (NUMBER, 110),
+    "share": (PERCENT, Fraction(1, 2)),
+    "armed": (FLAG, True),
+    "kind": (Type(Kind.TEXT, options={"slash": "Slash", "blunt": "Blunt"}), "slash"),
+    "spare": (NUMBER, None),
+}
+
+
+class NoRecords:
+    def word(self, record, id_):
+        return None
+
+    def ids(self, record):
+        return []
+
+
+def scope():
+    known = Scope(NoRecords())
+    for id_, (type_, _) in NAMES.items():
+        known = known.having(id_, type_)
+    return known
+
+
+def env():
+    return Env(None, {id_: value for id_, (_, value) in NAMES.items()})
+
+
+def work(text):
+    return read_formula(text, scope()).work(env())
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("1 + 2 * 3", 7),
+        ("10 - 3 - 2", 5),
+        ("12 / 2 / 3", 2),
+        ("-2 ^ 2", -4),
+        ("2 ^ -1", Fraction(1, 2)),
+        ("0.1 + 0.2 = 0.3", True),
+        ("round_up(100 * (100% - 70%))", 30),
+        ("round_nearest(-2.5)", -3),
+        ("remainder(-1, 3)", 2),
+        ("not armed or power > 100 and share < 1", True),
+        ('kind NOT IN ["blunt"]', True),
+        ("spare otherwise 1 + 2", 3),
+        ("armed or 1 / 0 > 1", True),
+        ("if(armed, 1, 1 / 0)", 1),
+        ("MAX([3, 9]) × .5", Fraction(9, 2)),
+        ("sum([1, 2], sum([10, 20], each) + each)", 63),
+    ],
+)
+def test_a_formula_gives_its_exact_value(text, value):
+    assert work(text).value == value
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("powr * 2", 'Did you mean "power"?'),
+        ("roundup_(1)", 'Did you mean "round_up"?'),
+        ("kind = slash", 'put it in quotes: "slash"'),
+        ('kind = "slsh"', 'Did you mean "slash"?'),
+        ("power + armed", "if(test, 1, 0)"),
+        ("max(1,000, power)", "1000, not 1,000"),
+        ("power % 2", "remainder()"),
+        ("(power + 1", 'closing ")" is missing'),
+        ("power 2", "Is an operator missing?"),
+        ("sqrt(power)", "square_root()"),
+        ("2d6", "Dice can't be rolled here"),
+        ("[[1], [2]]", "can't hold other lists"),
+        ("spare + 1", "needs a value for spare"),
+        ("1 / (power - 110)", "divides by zero"),
+        ("keep_first([1, 2], 1.5)", "whole number, not 1.5"),
+        ("9 ^ 9 ^ 9 ^ 9", "more than 300 digits"),
+        ("2 ^ 999999999999", "more than 300 digits"),
+        (" + ".join(f"1 / ({10**90} + {n})" for n in range(5)), "more than 300 digits"),
+        ("(" * 100 + "1" + ")" * 100, "60 deep"),
+        ("1" + " + 1" * 100, "60 deep"),
+        (f"max({'1, ' * 300}1)", "400 parts"),
+    ],
+    ids=lambda text: text[:24],
+)
+def test_a_bad_formula_is_refused_with_its_cause(text, cause):
+    with pytest.raises(FormulaError) as refusal:
+        work(text)
+    assert cause in str(refusal.value)
+
+
+def test_rounding_is_a_line_of_its_own_after_the_exact_figure():
+    lines = explain("Damage", work('round_up(share * power / 3, "once")'))
+    assert [line.as_text() for line in lines] == [
+        "Damage (share × power ÷ 3): 50% × 110 ÷ 3 = 18⅓",
+        "Round up (once): 18⅓ → 19",
+    ]
+
+
+def test_the_working_shows_the_branch_taken_and_why():
+    (line,) = explain("Cost", work('if(kind = "slash", power * 2, 1)'))
+    assert line.as_text() == "Cost (power × 2): 110 × 2 = 220; since kind is Slash"
+
+
+def test_a_sentence_shows_values_by_their_labels():
+    assert read_template("{kind} for {share}", scope()).text(env()) == "Slash for 50%"
+
+
+SUMS = st.recursive(
+    st.integers(-9, 9).map(lambda n: (f"({n})", Fraction(n))),
+    lambda inner: (
+        st.tuples(inner, st.sampled_from("+-*/"), inner)
+        .filter(lambda parts: parts[1] != "/" or parts[2][1])
+        .map(lambda parts: joined(*parts))
+    ),
+    max_leaves=8,
+)
+
+
+def joined(left, sign, right):
+    a, b = left[1], right[1]
+    value = a / b if sign == "/" else {"+": a + b, "-": a - b, "*": a * b}[sign]
+    return f"({left[0]} {sign} {right[0]})", value
+
+
+@given(SUMS)
+def test_the_figures_in_the_working_come_to_the_result(case):
+    text, value = case
+    (line,) = explain("Sum", work(text))
+    assert work(text).value == value
+    assert work(line.figures or line.result).value == value
