@@ -28,7 +28,7 @@ from refdesk.formula.values import Value
 @click.option(
     "--vary",
     metavar="WHAT[=FROM..TO[..STEP]]",
-    help="Repeat for each value of a stat (Ann.speed=5..25) or of a ruling, given by its id.",
+    help="Repeat for each value of a stat (NAME.FIELD=5..25) or of a ruling, given by its id.",
 )
 @click.option(
     "--json", "as_json", is_flag=True, help="Print the wins as JSON, a line for each value."

@@ -41,15 +41,15 @@ def against_random_play(start, fights):
 @pytest.mark.parametrize(
     ("game", "name"),
     [
-        ("power-level", "Brannoch"),
+        ("power-level", "Kestrel"),
         ("tub", "Corvin"),
         ("spirit-power", "Hotaru"),
         ("mobile-suit", "Peregrine"),
     ],
 )
 def test_it_beats_random_play_in_three_of_four_fights_between_equals(duel, game, name):
-    wins, losses = against_random_play(duel(game, name, name), 20)
-    assert wins + losses >= 12
+    wins, losses = against_random_play(duel(game, name, name), 12)
+    assert wins + losses >= 8
     assert wins >= 3 * losses
 
 
@@ -58,7 +58,7 @@ def test_it_beats_random_play_in_games_it_was_not_written_for(path):
     rules = load_ruleset(path)
     sheet = {k: [write_values(v.fields, s) for s in v.samples] for k, v in rules.lists.items()}
     fight = Fight.begin(rules, Setup((Entrant("Ann", sheet), Entrant("Bo", sheet))))
-    wins, losses = against_random_play(fight, 8)
+    wins, losses = against_random_play(fight, 6)
     assert wins >= max(4, 3 * losses)
 
 

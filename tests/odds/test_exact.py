@@ -122,6 +122,19 @@ def test_an_answer_is_open_only_against_the_rolls_that_allow_it(trial, waits):
     }
 
 
+def test_each_of_two_targets_picks_an_answer_to_suit_one_roll(trial):
+    steps = """
+    - {roll: r, dice: d6}
+    - {for_each: foe, in: enemies, steps: [{ask: foe, answers: [take, gamble]}]}"""
+    answers = """answers:
+      take: {steps: [{change: {hp: -r}}]}
+      gamble: {steps: [{repeat: 2, steps: [{change: {hp: -d3}}]}]}"""
+    fight = trial(steps, answers, names=("Ann", "Bo", "Cy"))
+    loss = icepool.d6.map(lambda roll: roll if roll <= 4 else 2 @ icepool.d3)
+    found = spreads(odds_of(fight.state, Act(0, "go", {"target": 1})))
+    assert found == dict.fromkeys(("Bo.hp", "Cy.hp"), chances(40 - loss))
+
+
 @pytest.mark.parametrize(("count", "sides"), [(1, 1), (1, 100), (3, 6), (10, 20), (40, 2)])
 def test_totals_equal_icepools(count, sides):
     assert dice.totals(count, sides) == tuple((count @ icepool.d(sides)).quantities())

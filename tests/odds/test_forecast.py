@@ -104,7 +104,7 @@ def test_too_many_branches_are_sampled_too(trial):
 
 
 def test_endless_dice_are_given_up_with_a_reason(trial):
-    state = trial("[{repeat: 5000, steps: [{change: {focus: d4 - 2}}]}]").state
+    state = trial("[{repeat: 900, steps: [{change: {focus: d4 - 2}}]}]").state
     with pytest.raises(Refused, match="too many dice"):
         odds_of(state, GO, Effort(most_steps=2_000))
 

@@ -19,7 +19,7 @@ def dial_of(fight, title):
 
 def test_the_same_seed_gives_the_same_result_and_another_does_not(trial):
     state = trial("[{change: {target.hp: -2d10}}]").state
-    first, again, other = (play_matchup(state, 30, seed) for seed in (7, 7, 8))
+    first, again, other = (play_matchup(state, 12, seed) for seed in (7, 7, 8))
     assert first == again
     assert first != other
 

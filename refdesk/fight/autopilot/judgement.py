@@ -10,8 +10,8 @@ from math import exp
 from msgspec import Struct
 
 from refdesk.fight.autopilot.positions import footing, means_of_harm, stance, turn_pools
+from refdesk.fight.autopilot.recall import Recall
 from refdesk.fight.autopilot.trials import Trial, drift, next_turn, trials, try_out
-from refdesk.fight.choices import open_actions
 from refdesk.fight.entries import Act
 from refdesk.fight.odds.branches import condition
 from refdesk.fight.odds.worth import STANDING, enemy_health
@@ -46,17 +46,14 @@ class Judgement:
     """Remembers what it works out, so it must be used on one set of sheets and rulings."""
 
     def __init__(self) -> None:
+        self._recall = Recall()
         self._blows: dict[Hashable, list[_Blow]] = {}
         self._prospects: dict[Hashable, float] = {}
-
-    def forget(self) -> None:
-        self._blows.clear()
-        self._prospects.clear()
 
     def rank(self, state: State, seat: int) -> list[Scored]:
         """The fighter's legal choices, the best first. Of two that do the same, one is kept."""
         state = _as_seen_by(state, seat)
-        found = _distinct(_all_trials(state, seat), seat)
+        found = _distinct(self._recall.all_trials(state, seat), seat)
         soonest = min((trial.turns for trial in found), default=0) if _is_answer(state) else 0
         scores = [self._score(state, trial, trial.turns - soonest) for trial in found]
         if max(scores, default=1) < _SLIGHT and not _is_answer(state):
@@ -122,7 +119,7 @@ class Judgement:
         seen = {stance(state, seat) for state, _ in queue}
         for state, weight in queue:
             best = 0.0
-            for trial in _all_trials(state, seat):
+            for trial in self._recall.all_trials(state, seat):
                 best = max(best, weight * self._score(state, trial, trial.turns))
                 for sequel in trial.sequels[:1]:
                     if len(seen) < _MOST_SEARCHED and stance(sequel.state, seat) not in seen:
@@ -189,12 +186,6 @@ def _unhurt(state: State) -> State:
         key = (fighter.ref, vital.id if vital else "")
         fresh.pools[key] = state.opening_pools.get(key, state.pools[key])
     return fresh
-
-
-def _all_trials(state: State, seat: int) -> list[Trial]:
-    """Actions open at any time are the player's or the referee's to call, such as giving up."""
-    actions = (action for action in open_actions(state, seat) if not action.any_time)
-    return [trial for action in actions for trial in trials(state, action, seat)]
 
 
 def _distinct(found: list[Trial], seat: int) -> list[Trial]:

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from refdesk.errors import Refused
 from refdesk.fight.autopilot.pilot import Autopilot, Flight, Stop
 from refdesk.fight.entries import Plain
+from refdesk.fight.odds.worth import vital_of
 from refdesk.fight.questions import listed
 from refdesk.fight.state import State
 from refdesk.formula.numbers import Number
@@ -70,7 +71,7 @@ class Tally(Struct):
             self.lengths[state.round] += 1
             for side in self.sides:
                 if side.seats[0] in state.ending.winners:
-                    side.left[sum(_vital(state, state.fighters[s]) for s in side.seats)] += 1
+                    side.left[sum(vital_of(state, state.fighters[s]) for s in side.seats)] += 1
 
 
 def play_matchup(
@@ -108,11 +109,6 @@ def _sides(state: State) -> tuple[Side, ...]:
     return tuple(sides)
 
 
-def _vital(state: State, fighter: Fighter) -> Number:
-    value = state.pools[fighter.ref, state.rules.vital.id] if state.rules.vital else 0
-    return value if isinstance(value, Number) else 0
-
-
 def _whole(state: State, fighters: Sequence[Fighter]) -> Number:
     vital = state.rules.vital
-    return sum((vital and state.ceiling(f.ref, vital)) or _vital(state, f) for f in fighters)
+    return sum((vital and state.ceiling(f.ref, vital)) or vital_of(state, f) for f in fighters)

@@ -61,7 +61,7 @@ class Autopilot:
             return choice
         if len(self._ranked) >= _MOST_REMEMBERED:
             self._ranked.clear()
-            self._judgement.forget()
+            self._judgement = Judgement()
         known = replace(state, memory={**self._memory, **state.memory})
         self._ranked[key] = [
             replace(each, entry=replace(each.entry, autopilot=True))

@@ -13,7 +13,7 @@ from refdesk.fight.odds.branches import Branch
 from refdesk.fight.odds.offers import offers
 from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding
-from refdesk.fight.odds.worth import enemy_health, worth
+from refdesk.fight.odds.worth import enemy_health, vital_of, worth
 from refdesk.fight.run import Run
 from refdesk.formula.numbers import Number
 from refdesk.rules.steps import Action
@@ -50,6 +50,8 @@ class Trial(Struct, frozen=True):
     """The likeliest state just after the choice itself."""
     sequels: tuple[Sequel, ...]
     """There is none for an outcome that ends this fighter's fight."""
+    worst: tuple[Number, ...] | None
+    """The most that it can wound each fighter. None if it can heal one, or put one out."""
 
 
 def trials(state: t.State, action: Action, seat: int) -> Iterator[Trial]:
@@ -85,7 +87,24 @@ def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
         gain += each.chance * scale * (upkeep + _lingering(later, seat))
         sequels += [Sequel(each.chance * scale, later, each.health)] if later else []
     turns = _clock(sequels[0].state, seat) - _clock(state, seat) if sequels else 1.0
-    return Trial(entry, gain, turns, results[0][1], tuple(sequels))
+    return Trial(
+        entry,
+        gain,
+        turns,
+        results[0][1],
+        tuple(sequels),
+        _worst(state, [after for _, after in results]),
+    )
+
+
+def _worst(before: t.State, results: list[t.State]) -> tuple[Number, ...] | None:
+    worst = []
+    for fighter in before.fighters:
+        losses = [vital_of(before, fighter) - vital_of(after, fighter) for after in results]
+        if min(losses) < 0 or any(r.fighters[fighter.seat].out != fighter.out for r in results):
+            return None
+        worst.append(max(losses))
+    return tuple(worst)
 
 
 def _as_one(results: list[tuple[float, t.State]], seat: int) -> Sequel:
@@ -131,7 +150,7 @@ def _stand_still(state: t.State, seat: int, has_acted: bool) -> tuple[t.State | 
 
 def drift(state: t.State, seat: int) -> float:
     """What statuses would gain the fighter's side if they did nothing with this turn."""
-    if not _has_live_status(state):
+    if not has_live_status(state):
         return 0.0
     later, upkeep = next_turn(state, seat, has_acted=True)
     return upkeep + _lingering(later, seat)
@@ -141,14 +160,14 @@ def _lingering(state: t.State | None, seat: int) -> float:
     """What the statuses now in force will still do, if they are left to run."""
     gain = 0.0
     for turn in range(1, _MOST_ROUNDS_AHEAD + 1):
-        if state is None or not _has_live_status(state):
+        if state is None or not has_live_status(state):
             break
         state, upkeep = next_turn(state, seat, has_acted=True)
         gain += upkeep * _A_WAIT_LATER**turn
     return gain
 
 
-def _has_live_status(state: t.State) -> bool:
+def has_live_status(state: t.State) -> bool:
     return any(
         status.ticks
         or ((rule := state.rules.statuses.get(status.id)) and (rule.moments or rule.on_end))

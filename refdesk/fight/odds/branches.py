@@ -18,13 +18,15 @@ class Branch(Struct):
     cases: Cases = Cases()
     story: tuple[str, ...] | None = None
     """What the rules have said since the first dice. None until there are dice."""
+    held: tuple[int, ...] = ()
+    """Columns to keep, though no name needs them."""
 
     @property
     def state(self) -> State:
         return self.run.state
 
     def fork(self, cases: Cases) -> "Branch":
-        return Branch(Run(self.state), cases, self.story)
+        return Branch(Run(self.state), cases, self.story, self.held)
 
     def bind_open(self, name: str, column: list[Value]) -> None:
         self.cases, mark = self.cases.with_column(column)
@@ -34,7 +36,9 @@ class Branch(Struct):
         """Stop telling apart the cases that differ only in names that are no longer needed."""
         if len(self.cases) > 1:
             marks = (pair for names in self._scopes() for pair in open_names(names).items())
-            self.cases = self.cases.keeping({at for key, at in marks if key in needed})
+            self.cases = self.cases.keeping(
+                {*self.held, *(at for key, at in marks if key in needed)}
+            )
 
     def _scopes(self) -> list[Names]:
         saved = (task.names for task in self.state.agenda if isinstance(task, Restore))
@@ -54,6 +58,7 @@ class Branch(Struct):
             tuple(map(_task, state.agenda)),
             tuple(named(self.cases.as_in_first(names), needed) for names in self._scopes()),
             tuple(sorted(self.story or ())),
+            tuple(self.cases.columns[at][0] for at in self.held),
         )
 
 

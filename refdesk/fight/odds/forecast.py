@@ -16,7 +16,7 @@ from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding, end_of_action
 from refdesk.fight.questions import listed
 from refdesk.fight.run import Run
-from refdesk.fight.state import AwaitAnswer, AwaitRoll, State
+from refdesk.fight.state import AwaitAnswer, AwaitDeclarations, AwaitRoll, State
 from refdesk.formula.numbers import Number
 from refdesk.formula.values import Ref, Type, Value, in_sentence, possessive
 from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Refill, Ruleset, Showing, Turns
@@ -107,7 +107,7 @@ def _odds(state: State, effort: Effort, unfold: Callable[[Unfolding], list[Branc
         spreads,
         dict(knockouts),
         unfolding.is_exact,
-        tuple(_assumptions(unfolding)),
+        tuple(_assumptions(state, unfolding)),
     )
 
 
@@ -119,7 +119,9 @@ def _answered(unfolding: Unfolding, branch: Branch, before: State) -> list[Branc
     return unfolding.with_answers(branch, before)
 
 
-def _assumptions(unfolding: Unfolding) -> Iterator[str]:
+def _assumptions(state: State, unfolding: Unfolding) -> Iterator[str]:
+    if isinstance(state.agenda[-1], AwaitDeclarations):
+        yield "As things stand, before anyone else acts."
     if names := list(unfolding.choosers):
         verb = "gives" if len(names) == 1 else "give"
         yield f"If {listed(names)} {verb} the answer that serves them best."

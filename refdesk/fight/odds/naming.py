@@ -14,7 +14,7 @@ _LEADS_TO_FIGURE = re.compile(rf" (?:against|at|by|for|from|of|on|to|with)(?: an
 
 
 def gist(sentence: Template, env: Env) -> str:
-    """A sentence without its figures: "Ann dodges, 14 against 12." gives "Ann dodges"."""
+    """A sentence without its figures: "Ann ducks, 14 against 12." gives "Ann ducks"."""
     parts = (_FIGURE if isinstance(p, Term) and is_figure(p) else p for p in sentence.parts)
     text = Template(tuple(parts)).text(env)
     if _FIGURE in text:

@@ -40,7 +40,7 @@ class Effort(Struct, frozen=True):
     samples: int = 4_000
     most_steps: int = 400_000
     """With more than these to take, even a sample is given up."""
-    most_answers: int = 400
+    most_answers: int = 2_000
     """Up to this many rolls each get the answer that suits them. More all get the same one."""
 
 

@@ -4,6 +4,9 @@ The engine does the playing. What is added here is that a roll is left open, as 
 so that a hundred totals that all hit are played once.
 """
 
+from collections import defaultdict
+from math import lcm
+
 from msgspec.structs import replace
 
 from refdesk.errors import FormulaError, InputError, Refused
@@ -19,7 +22,10 @@ from refdesk.fight.odds.rolling import Effort, Roller
 from refdesk.fight.odds.stepping import in_first_case, next_step, take
 from refdesk.fight.odds.worth import worth
 from refdesk.fight.run import Run
+from refdesk.formula.values import Value
 
+_PLACES = 9
+"""Worths are rounded to this, so that of two equal answers the first is taken."""
 _CASES_A_STEP = 20
 """Carrying this many cases through a step takes about as long as the step itself."""
 
@@ -115,11 +121,18 @@ class Unfolding:
             self.unanswered |= {} if begun else {name: None}
             return begun
         self.choosers[name] = None
-        is_few = len(cases) <= self._effort.most_answers
-        ends, depth = [], len(state.agenda) - 1
-        for part in [cases.rows([row]) for row in range(len(cases))] if is_few else [cases]:
-            tried = [self.until([answer.fork(part)], depth) for answer in begun]
-            ends += max(tried, key=lambda results: _worth(results, task.seat))
+        # Each case is numbered, so that its share of each answer's results can be found again.
+        numbered, mark = cases.with_column(range(len(cases)))
+        by_case = len(cases) <= self._effort.most_answers
+        for answer in begun:
+            answer.cases, answer.held = numbered, branch.held + (mark.seat,) * by_case
+        tried = [self.until([answer], len(state.agenda) - 1) for answer in begun]
+        if by_case and self.is_exact:  # a sample is too thin to judge each case by
+            ends = _best_in_each_case(tried, task.seat, mark.seat)
+        else:
+            ends = max(tried, key=lambda results: _worth(results, task.seat))
+        for end in ends:
+            end.held = branch.held
         return ends
 
 
@@ -145,4 +158,33 @@ def _worth(ends: list[Branch], seat: int) -> float:
     chances = [end.cases.chance for end in ends]
     whole = sum(chances)
     worths = (float(c / whole) * worth(e.state, seat) for c, e in zip(chances, ends, strict=True))
-    return round(sum(worths), 9)  # so that of two equal answers the first is taken
+    return round(sum(worths), _PLACES)
+
+
+def _best_in_each_case(tried: list[list[Branch]], seat: int, numbers: int) -> list[Branch]:
+    """Of each answer's results, the part that comes from the cases in which it is the best."""
+    worths = [_worth_in_each_case(ends, seat, numbers) for ends in tried]
+    best = {case: max(worths, key=lambda each: each[case]) for case in worths[0]}
+    chosen = []
+    for ends, own in zip(tried, worths, strict=True):
+        for end in ends:
+            cases = enumerate(end.cases.columns[numbers])
+            if rows := [row for row, case in cases if best[case] is own]:
+                end.cases = end.cases.rows(rows)
+                chosen.append(end)
+    return chosen
+
+
+def _worth_in_each_case(ends: list[Branch], seat: int, numbers: int) -> dict[Value, float]:
+    # Whole numbers keep their proportions where the chance of a rare roll would vanish as a float.
+    scale = lcm(*(end.cases.unit.denominator for end in ends))
+    shares: dict[Value, list[tuple[int, float]]] = defaultdict(list)
+    for end in ends:
+        unit, value = int(end.cases.unit * scale), worth(end.state, seat)
+        for case, weight in zip(end.cases.columns[numbers], end.cases.weights, strict=True):
+            shares[case].append((unit * weight, value))
+    wholes = {case: sum(weight for weight, _ in parts) for case, parts in shares.items()}
+    return {
+        case: round(sum(weight / wholes[case] * value for weight, value in parts), _PLACES)
+        for case, parts in shares.items()
+    }

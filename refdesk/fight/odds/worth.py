@@ -23,6 +23,12 @@ def worth(state: State, seat: int) -> float:
     return total
 
 
+def vital_of(state: State, fighter: Fighter) -> Number:
+    """What is left in the pool that wounds come off."""
+    value = state.pools[fighter.ref, state.rules.vital.id] if state.rules.vital else 0
+    return value if isinstance(value, Number) else 0
+
+
 def health(state: State, fighter: Fighter) -> float:
     vital = state.rules.vital
     return _share(state, fighter, vital) if vital else 1.0

@@ -150,7 +150,7 @@ class Columns(Chart):
                     above = self._about(middle, round(column.top()) - _TEXT, figure_width)
                     centred(painter, above, percent(share.value), font, c.text)
                 if place % (int(label_width * 1.2 // step) + 1) == 0 or label_width <= step:
-                    below = self._about(middle, ground + 1, label_width)
+                    below = self._about(middle, ground + 1, width_of(share.label, font) + 4)
                     centred(painter, below, share.label, font, c.muted)
 
     def _about(self, middle: float, top: int, width: int) -> QRect:

@@ -28,7 +28,7 @@ class MatchupWindow(QDialog):
         super().__init__(desk.window)
         self.setWindowTitle("Matchup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._league = desk.league
+        self._desk, self._league = desk, desk.league
         self._job: Job[list[Tally]] | None = None
         self.form = MatchupForm(desk.league)
         self.notice = Notice()
@@ -66,7 +66,7 @@ class MatchupWindow(QDialog):
         self.resize(1120, 660)
 
     def _changed(self, change: Change) -> None:
-        if change.topic is Topic.ROSTER:
+        if change.topic is Topic.ROSTER and self._desk.league is self._league:
             self.form.follow_roster()
 
     def _run(self) -> None:

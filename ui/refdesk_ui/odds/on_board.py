@@ -33,10 +33,6 @@ class BoardOdds(QObject):
         board.log.selected.connect(self._fill_pane)
         board.refreshed.connect(self._fill_pane)
 
-    @property
-    def is_working(self) -> bool:
-        return self._job is not None
-
     def _work_out(self) -> None:
         panel = self._board.next
         state = panel.state
