@@ -41,6 +41,7 @@ class Card(Struct, frozen=True):
     """Attacks that wait for this fighter's answer."""
     standing: str
     """`Out`, `Winner` and the like. Empty while they fight on."""
+    allies: tuple[str, ...] = ()
 
 
 class Track(Struct, frozen=True):
@@ -82,6 +83,7 @@ def _card(state: State, fighter: Fighter) -> Card:
             if w.question.seat == me.seat and is_live
         ),
         _EXITS[fighter.out] if fighter.out and not won else "Winner" if won else "",
+        tuple(f.name for f in state.fighters if f.side == fighter.side and f is not fighter),
     )
 
 

@@ -103,7 +103,7 @@ def test_a_file_that_is_not_a_league_is_left_alone(cli, script):
 
 
 def test_the_command_line_imports_no_qt_and_touches_no_league(script, home):
-    code = "import sys; from refdesk.cli import main\ntry: main(sys.argv[1:])\nfinally: print(*sys.modules)"
+    code = "import sys, refdesk.cli\ntry: refdesk.cli.main()\nfinally: print(*sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", code, "play", script()], capture_output=True, encoding="utf-8"
     )

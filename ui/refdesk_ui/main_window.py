@@ -135,8 +135,8 @@ class MainWindow(QMainWindow):
         for part in (league, importing, exporting):
             part.install(self)
             self.menus["File"].addSeparator()
-        odds.install(self)
-        manual.install(self)
+        for part in (odds, rules, manual):
+            part.install(self)
         quit_ = action(self, "&Quit", self.close, QKeySequence.StandardKey.Quit)
         self.menus["File"].addAction(quit_)
 

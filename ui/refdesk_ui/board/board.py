@@ -125,7 +125,8 @@ class Board(QWidget):
             self.log.header.addWidget(link(action))
         self.log.header.addWidget(_menu_link("Override ▾", commands.override_menu))
         self.log.header.addWidget(_menu_link("More ▾", commands.more_menu))
-        notices = (self.notice, self.sheet_notice, self.past_notice)
+        self.log.body.addWidget(self.past_notice)  # below its lines, so that they stay in place
+        notices = (self.notice, self.sheet_notice)
         self._left = column(*notices, self.cards, self.next, self.awards, self.log, gap=10)
         self._left.setStretchFactor(self.log, 1)
         self.log.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from refdesk.fight.cards import Bar, Card, Track, cards, tracks
 from refdesk.fight.events import Changed
-from refdesk.fight.questions import question
+from refdesk.fight.questions import listed, question
 from refdesk.fight.state import State
 from refdesk.formula.numbers import Number, show_number
 from refdesk_ui import theme
@@ -37,12 +37,8 @@ class FighterCard(QWidget):
         if (card, badge, compact) == (self.card, self.badge, self._is_compact):
             return
         self.card, self.badge, self._is_compact = card, badge, compact
-        facts = [
-            card.line,
-            card.standing or badge,
-            *map(str, card.bars),
-            *(t for t, _ in self._chips()),
-        ]
+        facts = [card.line, card.standing or badge, *map(str, card.bars)]
+        facts += [*card.counters, *card.statuses, *card.waiting]
         self.setAccessibleName(card.name)
         self.setAccessibleDescription("; ".join(filter(None, facts)))
         self.setToolTip(tip("\n".join(filter(None, [card.name, *facts]))))
@@ -153,9 +149,12 @@ class FighterCard(QWidget):
                 box(painter, QRectF(groove.left(), groove.top(), width, 8), 4, colour)
 
     def _chips(self) -> list[tuple[str, str]]:
+        """In a crowd, only those who are being asked show their counters. The tooltip has all."""
         c, card = theme.colours(), self.card
+        allies = [f"With {listed([*card.allies])}"] if card.allies else []
         kinds = (
-            (card.counters, c.chip),
+            (allies, c.inset),
+            (card.counters if self.badge or not self._is_compact else (), c.chip),
             (card.statuses, c.accent_wash),
             (card.waiting, c.warning_wash),
         )
@@ -224,6 +223,7 @@ class CardsView(QScrollArea):
         self._content = holding(column(self._cards, self._tracks, gap=6))
         self.setWidget(self._content)
         self.setWidgetResizable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
@@ -256,8 +256,13 @@ class CardsView(QScrollArea):
         super().resizeEvent(event)
         self.fit()
 
+    def sizeHint(self) -> QSize:
+        return QSize(300, self.maximumHeight())
+
     def fit(self) -> None:
         width = self.viewport().width()
         between = self._tracks.heightForWidth(width)
         needed = self._cards.heightForWidth(width) + (between + 6 if between else 0)
-        self.setFixedHeight(min(needed, max(150, self.window().height() * 32 // 100)))
+        height = min(needed, max(150, self.window().height() * 32 // 100))
+        self.setMaximumHeight(height)
+        self.setMinimumHeight(min(height, self.window().height() * 26 // 100))
