@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from msgspec.structs import replace
 
-from refdesk.errors import FormulaError
+from refdesk.errors import FormulaError, InputError
 from refdesk.fight.events import Rolled, Shown, Tone
 from refdesk.fight.run import Run
 from refdesk.fight.state import AwaitAnswer, AwaitRoll, Bind, Resume, Task, Waiting
@@ -28,7 +28,7 @@ MOST_ITEMS = 1_000
 def perform(step: s.Step, run: Run) -> None:
     try:
         _perform(step, run)
-    except FormulaError as error:
+    except (FormulaError, InputError) as error:
         if not step.line:
             raise
         raise FormulaError(f"{error} See line {step.line} of the game's file.") from None

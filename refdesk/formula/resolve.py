@@ -124,7 +124,7 @@ def _dice(tree: syntax.Dice, scope: Scope, kind: Kind | None) -> Term:
     if scope.throws is None:
         raise FormulaError(
             "Dice can't be rolled here. Roll them in a step of an action, a moment or a status, "
-            "and use the result."
+            'and use the result. For turn order, use "initiative".'
         )
     count, sides = (resolve(each, scope, Kind.NUMBER) for each in (tree.count, tree.sides))
     check_dice(count, sides)
@@ -158,6 +158,11 @@ def _dotted(owner: Term, id_: str, scope: Scope) -> Term:
         found = scope.member(owner.owner, f"{owner.key}.{id_}", owner.implied)
     if found is None and isinstance(owner, Local):
         found = scope.find(f"{owner.key}.{id_}")
+    if found is None and owner.type.kind is Kind.TEXT:
+        raise FormulaError(
+            f'"{words(owner)}" is text, so it has no "{id_}". '
+            'An input that picks a fighter is written "one of enemies".'
+        )
     if found is None:
         known = scope.vocabulary.ids(owner.type.record or owner.type.element.record)
         raise FormulaError(f'"{words(owner)}" has no "{id_}".{did_you_mean(id_, known)}')
@@ -185,6 +190,8 @@ def _infix(tree: syntax.Infix, scope: Scope) -> Term:
         return _fold("where", (tree.left, tree.right), scope)
     kind = Kind.NUMBER if operator in ARITHMETIC or operator in ORDERINGS else None
     kind = Kind.FLAG if operator in ("and", "or") else kind
+    if operator in ORDERINGS and getattr(tree.left, "operator", "") in ORDERINGS:
+        raise FormulaError("Compare two things at a time, as in a < b and b < c.")
     left = resolve(tree.left, scope, kind)
     right = resolve(
         tree.right, _after(left, operator, scope), Kind.LIST if operator == "in" else kind
@@ -232,6 +239,8 @@ def _call(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
         return _choose(arguments, scope)
     if name in ROUNDINGS:
         return _rounding(name, arguments, scope)
+    if name in ("sum", "product", "average") and _are_numbers(arguments, scope):
+        return _fold(name, (syntax.Listed(arguments),), scope)
     if name in FOLDINGS:
         return _fold(name, arguments, scope)
     if name not in FUNCTIONS:
@@ -245,6 +254,17 @@ def _call(name: str, arguments: tuple[Syntax, ...], scope: Scope) -> Term:
     terms = tuple(resolve(a, scope, kind) for a, kind in zip(arguments, kinds, strict=True))
     first = common(*terms) if function.repeats else terms[0].type
     return Call(function.gives(first), name, function.calculate, terms)
+
+
+def _are_numbers(arguments: tuple[Syntax, ...], scope: Scope) -> bool:
+    """A spreadsheet's `sum(a, b)`, as against a list and a formula for each one in it."""
+    if len(arguments) != 2:
+        return len(arguments) > 2
+    first = root = arguments[0]
+    while isinstance(root, syntax.Dotted):
+        root = root.owner
+    is_plain = isinstance(root, syntax.Literal | syntax.Name) and as_dice(root, scope) is root
+    return is_plain and _term(first, scope).type.kind is Kind.NUMBER
 
 
 def _choose(arguments: tuple[Syntax, ...], scope: Scope) -> Term:

@@ -54,10 +54,11 @@ _SPELLINGS = {
     "–": "-",
 }
 _STRAYS = {
-    **dict.fromkeys("\"'“", "opens a quotation that is not closed."),
+    **dict.fromkeys('"“', "opens a quotation that is not closed."),
+    **dict.fromkeys("'’", "opens a quotation that is not closed. For a's b, write a.b."),
     **dict.fromkeys("&|!", "can't be used in a formula. Write and, or, not."),
     **dict.fromkeys("{}", "belongs in a sentence. In a formula, write the name alone."),
-    "%": "must come straight after a number, as in 30%. For what is left over, use remainder().",
+    "%": "must follow a number, as in 30%. Otherwise divide by 100, or use remainder().",
     ";": "can't be used in a formula. Put commas between a function's parts.",
 }
 _TOKEN = re.compile(
@@ -124,7 +125,8 @@ def parse(text: str) -> Syntax:
     if parser.upcoming == ")":
         raise FormulaError('This has a ")" that no "(" opens.')
     if parser.upcoming:
-        raise FormulaError(f'"{parser.upcoming}" was not expected here. Is an operator missing?')
+        advice = "Is an operator missing? Multiply with *, and join a name's words with _."
+        raise FormulaError(f'"{parser.upcoming}" was not expected here. {advice}')
     _check_height(tree, 1)
     return tree
 

@@ -115,7 +115,7 @@ class Games:
     def write(self, game: str, text: str) -> None:
         """Save the game's file, whatever state it is in."""
         path = self.file(game)
-        self.refresh(game)  # so that there is a copy to fall back on
+        self._refresh(game)  # so that there is a copy to fall back on
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
@@ -123,9 +123,13 @@ class Games:
         if path.is_file() and not self._has_newer_file(game):
             _set_aside(path)  # older than the league's copy, but perhaps the only one of its kind
         write_whole(path, text.encode(errors="replace"))
-        if (copy := self._copy(game)) and copy.at > path.stat().st_mtime_ns:
-            self._keep(game, _Copy(copy.text, 0))  # it came from a machine whose clock is ahead
-        self.refresh(game)
+        self.pick_up(game)
+
+    def pick_up(self, game: str) -> None:
+        """The game's file has just changed, and so is the latest, whatever date it bears."""
+        if (copy := self._copy(game)) and 0 <= self._saved_at(game) < copy.at:
+            self._keep(game, _Copy(copy.text, 0))
+        self._refresh(game)
 
     def remove(self, game: str) -> None:
         """Take away a game that nobody here plays. Its file stays, under another name."""
@@ -136,16 +140,6 @@ class Games:
         self._loaded.pop(game, None)
         self._unkept.discard(game)
         self._settings.put(_KEY + game, None)
-
-    def refresh(self, game: str) -> None:
-        """Look at the game's file again, and keep a copy of whatever is then in force."""
-        self._loaded.pop(game, None)
-        try:
-            rules = self.rules(game)
-        except InputError:
-            return
-        if game in self._unkept:
-            self._keep(game, _Copy(rules.text, self._saved_at(game)))
 
     def plan(self, old: Ruleset, new: Ruleset, renames: Renames | None = None) -> Refit:
         return plan_refit(old, new, self._members(new.id), renames)
@@ -166,6 +160,16 @@ class Games:
         except RefDeskError:
             self._loaded.pop(new.id, None)
             raise
+
+    def _refresh(self, game: str) -> None:
+        """Look at the game's file again, and keep a copy of whatever is then in force."""
+        self._loaded.pop(game, None)
+        try:
+            rules = self.rules(game)
+        except InputError:
+            return
+        if game in self._unkept:
+            self._keep(game, _Copy(rules.text, self._saved_at(game)))
 
     def _load(self, game: str) -> Ruleset:
         self._unkept.discard(game)

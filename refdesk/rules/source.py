@@ -110,8 +110,8 @@ class Node(Struct, frozen=True):
 
 
 def read_source(text: str, file: str) -> Node:
-    # Text copied from a forum post is indented with spaces that don't break.
-    text = re.sub(r"(?m)^[ \xa0]+", lambda indent: " " * len(indent[0]), text)
+    # Text copied from a post has spaces that don't break, and may still have its code fence.
+    text = re.sub(r"(?m)^(```\w*|\[/?code\])$", "", text.replace("\xa0", " "))
     text = text.encode(errors="replace").decode()
     try:
         return _from_yaml(text, file)

@@ -41,6 +41,8 @@ def doubling(count):
         (action("say: {actor} hits"), 6, "needs quotes"),
         (action("let: {a: d6}"), 6, 'Roll in a "let" under "steps"'),
         (steps("- change: {target.hp: -1}"), 7, "target: one of enemies"),
+        (steps("- change: {hp: -10%}"), 7, "what this is a percentage of"),
+        (steps("- change:", "  hp: -1"), 7, "indented further"),
         (steps("- chnage: {hp: 1}"), 7, 'Did you mean "change"?'),
         (steps("- change: {hp: 1}", "  say: Ow"), 8, "a step of its own"),
         (steps("- if: might > 1", "- then: []"), 8, 'belongs to an "if"'),
@@ -101,5 +103,5 @@ def test_a_file_saved_by_notepad_loads(encoding):
 
 
 def test_a_file_copied_from_a_forum_post_loads():
-    text = starter_text().replace("\n  ", "\n\xa0\xa0")
+    text = "```yaml\n" + starter_text().replace(" ", "\xa0") + "```"
     assert "attack" in read_ruleset("pasted", text, "pasted.yaml").actions

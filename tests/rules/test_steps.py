@@ -10,7 +10,7 @@ GAME = """name: Trial
 sheet: {{might: 10, moves: {{fields: {{power: {{default: 1, max: 5}}}}}}}}
 pools: {{hp: 50, stage: {{min: -2, start: 0}}, rage: 0, marked: {{holds: fighter}}}}
 statuses:
-  strong: {{modifies: {{might: might / 2}}}}
+  strong: {{modifies: {{might: 50%}}}}
   cursed: {{stacks: yes, lasts: 3 rounds}}
 actions:
   go:

@@ -12,12 +12,11 @@ from refdesk.formula.terms import Constant, Local, Term
 from refdesk.formula.values import Kind, Type, in_sentence, label_for
 from refdesk.rules import steps as s
 from refdesk.rules.load import scalars
-from refdesk.rules.load.names import A_FIGHTER, Names
+from refdesk.rules.load.names import A_FIGHTER, SELF, Names
 from refdesk.rules.source import Node
 
 MOST_NAMES = 500
 
-_SELF = Local(A_FIGHTER, "self", "this fighter")
 _A_ROLL = Template(("Roll",))
 _NO_TARGET = {"target": ' An action gets one from "target: one of enemies" under its "inputs".'}
 
@@ -69,7 +68,7 @@ class Context:
         steps = []
         for throw in self._throws:
             dice = s.Dice(throw.count, throw.sides)
-            step: s.Step = s.Roll(throw.key, title or _A_ROLL, _SELF, dice, throw.needs_faces)
+            step: s.Step = s.Roll(throw.key, title or _A_ROLL, SELF, dice, throw.needs_faces)
             for test in reversed(throw.guards):
                 step = s.If(test, None, (step,), (), quiet=True)
             steps.append(replace(step, implied=True))

@@ -5,6 +5,7 @@ from typing import TypeAlias
 
 from msgspec.structs import replace
 
+from refdesk.errors import did_you_mean
 from refdesk.formula.fit import check_fit
 from refdesk.formula.numbers import Number
 from refdesk.formula.template import Template
@@ -56,6 +57,9 @@ def _roll(context: Context, node: Node) -> list[s.Step]:
 def read_place(context: Context, text: str, node: Node) -> s.Place:
     """An input may share a pool's name, so a bare name here never means the input."""
     scope = context.names.scope if text.isidentifier() else context.scope
+    if text.isidentifier() and scope.find(text) is None:
+        advice = did_you_mean(text, scope.ids()) or ' Add it under "pools".'
+        raise node.fault(f'There is no pool or field called "{text}".{advice}')
     term = scalars.formula(Node(node.file, node.line, text), scope)
     member, other = (term.table, term.key) if isinstance(term, LookUp) else (term, None)
     if isinstance(member, Member):
@@ -69,6 +73,12 @@ def read_place(context: Context, text: str, node: Node) -> s.Place:
         if isinstance(meaning, Field) and record == FIGHTER and other is None:
             return s.Place(member.owner, member.key, meaning.type)
     raise node.fault(f'"{text}" can\'t be changed. Only a pool or a field on the sheet can.')
+
+
+def check_amount(amount: Term, place: s.Place, node: Node) -> None:
+    """`hp: -10%` would take off a tenth of one point, which nobody means."""
+    if amount.type.percent and not place.type.percent:
+        raise node.fault(f'Say what this is a percentage of, as in "10% * {place.key}".')
 
 
 def _for_all(context: Context, whom: Term, read: Callable[[Term], s.Step]) -> list[s.Step]:
@@ -86,10 +96,18 @@ def _written(context: Context, key: str, value: Node, *, is_set: bool) -> list[s
     if not is_set and place.type.kind is not Kind.NUMBER and not place.type.options:
         raise value.fault(f'"{key}" is not a number or a scale. Use "set" for it.')
 
+    root = context.root
+    if key.startswith("target.") and not root["pools"] and not root["flow"]["out"]:
+        raise value.fault(
+            "This game has no pools, so nobody could ever be out. Keep the maximum on the sheet, "
+            'and under "pools" name what runs down from it, as in "hp: max_hp".'
+        )
+
     def read(owner: Term) -> s.Step:
         if is_set:
             return s.Set(replace(place, owner=owner), context.fitting(value, place.type))
         amount = context.formula(value, Kind.NUMBER)
+        check_amount(amount, place, value)
         return s.Change(replace(place, owner=owner), _as_a_loss(amount) or amount)
 
     return _for_all(context, place.owner, read)
@@ -134,7 +152,7 @@ def _apply(context: Context, node: Node) -> list[s.Step]:
             scalars.maybe_template(node["label"], context.scope),
             context.maybe_formula(lasts, Kind.NUMBER),
             context.fighter(node["anchor"]) if node["anchor"] else None,
-            read_modifiers(node["modifies"], context.names, context.formula),
+            read_modifiers(node["modifies"], context.names, bearer, context.formula),
             {id_: context.formula(given.needs(id_), Kind.NUMBER) for id_ in keeps},
             counts,
         )

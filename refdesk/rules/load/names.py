@@ -42,6 +42,7 @@ from refdesk.rules.scene import THE_FIGHT
 from refdesk.rules.source import Node
 
 A_FIGHTER = record_of(FIGHTER)
+SELF = Local(A_FIGHTER, "self", "this fighter")
 
 _FIGHTERS = list_of(A_FIGHTER)
 _STATES = ("standing", "out", "fell", "surrendered", "fled", "won", "lost", "drew")
@@ -70,9 +71,8 @@ class Names:
         for record in (FIGHTER, FIGHT, ENTERED, RULINGS.record):
             self._add_record(record)
         self._add_built_ins(kinds)
-        me = Local(A_FIGHTER, "self", "this fighter")
-        outermost = {**tables, "ruling": Constant(record_of(RULINGS.record), RULINGS), "self": me}
-        layers = (outermost, me, Constant(record_of(FIGHT), THE_FIGHT))
+        outermost = {**tables, "ruling": Constant(record_of(RULINGS.record), RULINGS), "self": SELF}
+        layers = (outermost, SELF, Constant(record_of(FIGHT), THE_FIGHT))
         self.scope = Scope(self, layers, written={})
         self._tables = tables
 
@@ -117,6 +117,10 @@ class Names:
         owners = [FIGHTER, FIGHT, PAIR, *self._lists]
         owner = scalars.known(node["of"], owners, "owner") if node["of"] else FIGHTER
         record = FIGHTER if owner == PAIR else owner
+        if isinstance(self.meanings[record].get(id_), Field):
+            raise node.fault(
+                f'"{id_}" is a field already. Call that "max_{id_}", and write "{id_}: max_{id_}".'
+            )
         self._claim(record, id_, node)
         self._unread[record, id_] = (node, lambda: self._pool(owner, id_, node))
         self._pools.append((record, id_))

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from refdesk.formula.terms import Term
-from refdesk.formula.values import Kind
+from refdesk.formula.terms import Arithmetic, Term
+from refdesk.formula.values import NUMBER, Kind
 from refdesk.rules.fields import Field
 from refdesk.rules.load import scalars
-from refdesk.rules.load.names import Names
+from refdesk.rules.load.names import SELF, Names
 from refdesk.rules.model import FIGHTER, Derived, StatusRule
 from refdesk.rules.source import Node
 from refdesk.rules.steps import Moment, Steps
@@ -32,14 +32,18 @@ def read_duration(node: Node) -> tuple[Node, Moment | None]:
 
 
 def read_modifiers(
-    section: Node, names: Names, formula: Callable[[Node, Kind], Term]
+    section: Node, names: Names, bearer: Term, formula: Callable[[Node, Kind], Term]
 ) -> dict[str, Term]:
+    """A percentage is a share of the value that it modifies, unless that is a percentage too."""
     modifiers = {}
     for id_, node in section.pairs().items():
         if not _is_modifiable(names, id_):
             numbers = [each for each in names.meanings[FIGHTER] if _is_modifiable(names, each)]
             scalars.known(node, numbers, "number on the sheet", id_)
-        modifiers[id_] = formula(node, Kind.NUMBER)
+        amount = formula(node, Kind.NUMBER)
+        value = names.scope.member(bearer, id_, implied=bearer is SELF)
+        is_share = value is not None and amount.type.percent and not value.type.percent
+        modifiers[id_] = Arithmetic(NUMBER, "*", amount, value) if value and is_share else amount
     return modifiers
 
 
@@ -77,7 +81,9 @@ def read_status(
         scalars.maybe_formula(lasts, names.scope, Kind.NUMBER),
         scalars.flag(node["stacks"]),
         blocks,
-        read_modifiers(node["modifies"], names, lambda n, k: scalars.formula(n, names.scope, k)),
+        read_modifiers(
+            node["modifies"], names, SELF, lambda n, k: scalars.formula(n, names.scope, k)
+        ),
         keeps,
         read_moments(node["moments"], lambda each: steps(each, keeps)),
         steps(node["on_end"], keeps),

@@ -14,7 +14,7 @@ from refdesk.formula.values import NUMBER, Kind
 from refdesk.rules import steps as s
 from refdesk.rules.load import scalars
 from refdesk.rules.load.context import Context
-from refdesk.rules.load.effects import EFFECTS, Reader, read_lets, read_place
+from refdesk.rules.load.effects import EFFECTS, Reader, check_amount, read_lets, read_place
 from refdesk.rules.load.inputs import read_input
 from refdesk.rules.load.names import Names
 from refdesk.rules.model import PAIR, Pool
@@ -120,6 +120,9 @@ class StepReader:
         if verb in ("then", "else"):
             raise node.fault(f'"{verb}" belongs to an "if". Line it up under that, without "- ".')
         keys = STEP_KEYS[scalars.known(node, STEP_KEYS, "step", verb)]
+        if verb in ("let", "change", "set") and not isinstance(node[verb].content, dict):
+            advice = "beneath it, indented further than its own name"
+            raise node.fault(f'"{verb}" needs "name: formula" lines {advice}.')
         steps = self._readers[verb](context, node.section((verb, *keys, "quiet")))
         is_quiet = scalars.flag(node["quiet"])
         return [_marked(step, node.line, is_quiet) for step in steps]
@@ -210,6 +213,7 @@ class StepReader:
 def _cost(context: Context, key: str, node: Node) -> s.Change:
     amount = scalars.formula(node, context.scope, Kind.NUMBER)
     place = read_place(context, key, node)
+    check_amount(amount, place, node)
     if place.type.kind is not Kind.NUMBER or place.owner.type.kind is Kind.LIST:
         raise node.fault(f'"{key}" is not one number, so it can\'t be spent.')
     meaning = context.names.meanings[place.owner.type.record][place.key]

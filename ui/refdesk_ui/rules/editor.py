@@ -223,10 +223,11 @@ class RulesEditor(QWidget):
     def _show_file(self) -> None:
         """For an outside editor. A game that came inside a league gets its file here."""
         try:
-            self._games.write(self.game, self.code.toPlainText())
-            folder = self._games.file(self.game).parent
+            if not self._games.file(self.game).exists():
+                self._games.write(self.game, self.code.toPlainText())
         except RefDeskError as error:
             self.notice.say(str(error))
             return
-        self._desk.notify(f"This game is {self._games.file(self.game)}.")
-        QDesktopServices.openUrl(QUrl.fromLocalFile(folder))
+        path = self._games.file(self.game)
+        self._desk.notify(f"This game is {path}.")
+        QDesktopServices.openUrl(QUrl.fromLocalFile(path.parent))

@@ -44,6 +44,7 @@ class ScratchFight(QWidget):
         self.notice = Notice()
         bar = row(self.kind, self.restart_button, STRETCH, self.keep_button)
         self._column = column(bar, self.notice, STRETCH)
+        self._column.setContentsMargins(0, 8, 0, 0)
         self.setLayout(self._column)
         self.destroyed.connect(partial(_throw_away, self._desk.league, self._folder))
 

@@ -32,7 +32,7 @@ class Watcher(QObject):
         for game in {**before, **self._stamps}:
             if before.get(game) != self._stamps.get(game):
                 try:
-                    self._desk.league.games.refresh(game)
+                    self._desk.league.games.pick_up(game)
                 except RefDeskError as error:
                     self._desk.notify(str(error))
                 self.changed.emit(game)
