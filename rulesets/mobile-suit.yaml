@@ -431,6 +431,11 @@ between:
         days_since_the_retreat: lowest(earlier_fights where fled and rematch, days_ago)
       test: days_since_the_retreat >= 2
       else: "{self} retreated from this attacker, who has waited {days_since_the_retreat} of the 2 days"
+  notices:
+    Earlier damage is known:
+      when: any(earlier_fights, not settled)
+      test: all(earlier_fights, settled)
+      else: "{self} carries nothing from {earlier_fights where not settled} until it is settled"
   reminders:
     A dispute is decided from the log.: fight_kind = "forced"
 

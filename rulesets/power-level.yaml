@@ -378,6 +378,10 @@ between:
       else: "{self} would be expelled from {team} for attacking {teammates_attacked}"
       expels: true
   notices:
+    Earlier wounds are known:
+      when: any(earlier_fights, not settled)
+      test: all(earlier_fights, settled)
+      else: "{self} carries nothing from {earlier_fights where not settled} until it is settled"
     The challenged can't outrun the challenger:
       for: challenged
       kinds: battle

@@ -97,6 +97,7 @@ class Fights:
                 raise InputError(f"This league has no fight {number}.")
             head, redo, copied, void, held_until, granted = found[0]
             known = self._kept.pop(number, None)
+            known = known if known and known.void == void else None
             kept = replace(
                 moved(known or beginning(number, database), head, database),
                 redo=tuple(json.loads(redo)),
@@ -166,7 +167,7 @@ class Fights:
         with self._store.writing():
             kept = self._withdrawn(self._changeable(self.open(number)))
             self._consequences.readmit(number, kept.fight)
-            return self._save(replace(kept, void=reason.strip()))
+            return self._retold(self._save(replace(kept, void=reason.strip())))
 
     def reinstate(self, number: int) -> Kept:
         """Let a void fight count again."""
@@ -175,7 +176,7 @@ class Fights:
             if not kept.void:
                 raise Refused("This fight is not void.")
             self._consequences.expel_again(number, kept.fight)
-            return self._save(self._changeable(replace(kept, void="")))
+            return self._retold(self._save(self._changeable(replace(kept, void=""))))
 
     def hold(self, number: int, until: date | None) -> Kept:
         """Keep the fight's awards and wounds off the sheets until a day. None lifts the hold."""
@@ -197,6 +198,11 @@ class Fights:
             except (InputError, Refused):
                 continue  # it stays held, and `hold` gives the cause when it is released by hand
         return released
+
+    def _retold(self, kept: Kept) -> Kept:
+        """The fight replayed from its start, where its log says whether it is void."""
+        del self._kept[kept.number]
+        return self.open(kept.number)
 
     def _readied(self, fight: Fight, entry: Entry) -> Entry:
         if not isinstance(entry, Join):

@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from peewee import SqliteDatabase
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.actions import overrule
+from refdesk.fight.actions import full_stop, overrule
 from refdesk.fight.engine import apply
 from refdesk.fight.entries import Setup, entry_from, setup_from
+from refdesk.fight.events import Said, Tone
 from refdesk.fight.fight import Fight, results
+from refdesk.formula.template import sentence
 from refdesk.league.tables import EntryRow, FightRow, RulesetRow
 from refdesk.rules.library import ruleset_from_text
 from refdesk.rules.model import Ruleset
@@ -88,11 +90,14 @@ def held(database: SqliteDatabase) -> Iterator[tuple[int, str, date]]:
         yield number, game, date.fromisoformat(day)
 
 
-def begin(rules: Ruleset, setup: Setup, despite: list[str]) -> Fight:
-    """A new fight, whose log opens with the limits it was allowed to break, and why."""
+def begin(rules: Ruleset, setup: Setup, despite: list[str], void: str = "") -> Fight:
+    """A new fight. Its log opens with why it is void, or was allowed to break a limit."""
     (start,) = Fight.begin(rules, setup).log
     opened, *rest = start.events
-    events = (opened, *overrule(despite, setup.force, []), *rest)
+    voided = (
+        [Said(sentence(f"This fight is void: {full_stop(void)}"), Tone.REFEREE)] if void else []
+    )
+    events = (opened, *voided, *overrule(despite, setup.force, []), *rest)
     return Fight(rules, setup, (replace(start, events=events),))
 
 
@@ -100,7 +105,8 @@ def beginning(number: int, database: SqliteDatabase) -> Kept:
     row = FightRow.select().where(FightRow.id == number).get(database)
     frozen = RulesetRow.select().where(RulesetRow.id == row.ruleset).get(database)
     rules = ruleset_from_text(frozen.game, frozen.text)
-    return Kept(number, begin(rules, setup_from(json.loads(row.setup)), json.loads(row.despite)))
+    setup, despite = setup_from(json.loads(row.setup)), json.loads(row.despite)
+    return Kept(number, begin(rules, setup, despite, row.void))
 
 
 def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:

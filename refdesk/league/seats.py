@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from refdesk.fight.fight import Fight
+from refdesk.league.kept import Stage
 from refdesk.league.store import Store
 from refdesk.league.tables import FighterRow, FightRow, SeatRow
 from refdesk.rules.model import Ruleset
@@ -67,7 +68,7 @@ def bouts_of(store: Store, rules: Ruleset, fighter: int) -> list[Bout]:
     columns = (getattr(SeatRow, name) for name in Seat._fields)
     practice = [kind.id for kind in rules.kinds.values() if kind.practice]
     query = (
-        SeatRow.select(FightRow.id, FightRow.date, FightRow.kind, *columns)
+        SeatRow.select(FightRow.id, FightRow.date, FightRow.kind, FightRow.stage, *columns)
         .join(FightRow, on=FightRow.id == SeatRow.fight)
         .where(
             SeatRow.fight.in_(SeatRow.select(SeatRow.fight).where(SeatRow.fighter == fighter)),
@@ -77,12 +78,12 @@ def bouts_of(store: Store, rules: Ruleset, fighter: int) -> list[Bout]:
         )
         .order_by(FightRow.id, SeatRow.seat)
     )
-    fights: dict[tuple[int, str, str], list[Seat]] = defaultdict(list)
+    fights: dict[tuple[int, str, str, str], list[Seat]] = defaultdict(list)
     with store.reading() as database:
-        for number, day, kind, *seat in database.execute(query):
-            fights[number, day, kind].append(Seat(*seat))
+        for number, day, kind, stage, *seat in database.execute(query):
+            fights[number, day, kind, stage].append(Seat(*seat))
     bouts = []
-    for (number, day, kind), seats in fights.items():
+    for (number, day, kind, stage), seats in fights.items():
         mine = next(seat for seat in seats if seat.fighter == fighter)
         rivals = [seat for seat in seats if seat.side != mine.side]
         bouts.append(
@@ -95,6 +96,7 @@ def bouts_of(store: Store, rules: Ruleset, fighter: int) -> list[Bout]:
                 mine.exit,
                 frozenset(seat.fighter for seat in rivals if seat.fighter is not None),
                 bool(mine.team) and any(seat.team == mine.team for seat in rivals),
+                stage == Stage.SETTLED.value,
             )
         )
     return bouts

@@ -130,16 +130,14 @@ class Standings:
         self, rules: Ruleset, first: date, last: date
     ) -> tuple[tuple[Member, tuple[str, ...]], ...]:
         revisions = self._history.between(rules.id, first, last)
-        touched = {each.fighter for each in revisions}
         joined = {each.fighter for each in revisions if each.before is None}
-        found = []
-        for member in self._roster.members(
-            i for i in self._roster.ids(game=rules.id) if i in touched
-        ):
-            old, new = (
-                self._history.sheet_on(rules, member.id, day)
-                for day in (first - timedelta(1), last)
-            )
-            changes = ["new to the league"] * (member.id in joined) + differences(rules, old, new)
+        altered = {each.fighter for each in revisions if each.before is not None}
+        touched, found = joined | altered, []
+        listed = (id_ for id_ in self._roster.ids(game=rules.id) if id_ in touched)
+        for member in self._roster.members(listed):
+            changes = ["new to the league"] if member.id in joined else []
+            if member.id in altered:
+                old = self._history.sheet_on(rules, member.id, first - timedelta(1))
+                changes += differences(rules, old, self._history.sheet_on(rules, member.id, last))
             found += [(member, tuple(changes))] if changes else []
         return tuple(found)

@@ -36,6 +36,7 @@ class Bout(Struct, frozen=True):
     opponents: frozenset[int]
     """By their ids on the roster."""
     against_teammate: bool
+    settled: bool
 
 
 class Background(Struct, frozen=True):
@@ -209,6 +210,8 @@ class Occasion(Scene):
                 return bout.headcount
             case "against_teammate":
                 return bout.against_teammate
+            case "settled":
+                return bout.settled
             case "out":
                 return bool(bout.exit)
             case "rematch":

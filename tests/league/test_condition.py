@@ -63,6 +63,13 @@ def test_someone_who_joins_brings_their_wounds(power, league):
     assert pool(kept, 2, "hp") == 250
 
 
+def test_an_unsettled_fight_gets_a_notice_since_its_wounds_are_not_known(power):
+    number = power.start(["A", "B"], MON).number
+    assert "A carries nothing from fight 1" in power.assess(["A", "C"], TUE).remarks[0]
+    power.finish(number)
+    assert "fight 1" not in " ".join(power.assess(["A", "C"], TUE).remarks)
+
+
 def test_a_mock_fight_leaves_wounds_as_they_were(power):
     power.fight(["A", "B"], MON, left={0: {"hp": 150}})
     power.fight(["A", "B"], TUE, "mock", left={0: {"hp": 5}})

@@ -30,7 +30,7 @@ class _Vocabulary:
             ),
             FIGHT: _labelled(challenger=A_FIGHTER, referee=TEXT),
             BOUT: _labelled(
-                **dict.fromkeys((*_OF_A_BOUT, "rematch", "against_teammate"), FLAG),
+                **dict.fromkeys((*_OF_A_BOUT, "settled", "rematch", "against_teammate"), FLAG),
                 kind=kind.type if kind else TEXT,
                 days_ago=NUMBER,
                 headcount=NUMBER,

@@ -29,6 +29,7 @@ def turn_to(referee):
     """Opens one of the League screen's pages for a game."""
 
     def turn(title, game):
+        preferences().setValue("league/game", game)
         screen = referee.window.go_to("League")
         screen.game.pick(game)
         page = screen.go_to(title)

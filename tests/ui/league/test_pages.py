@@ -84,6 +84,7 @@ def test_the_referee_sets_a_condition(referee, turn_to, answer, power):
 def test_the_update_and_the_standings_go_out_as_a_post_and_a_pdf(referee, turn_to, power, tmp_path):
     power.fight(["Kestrel", "Brannoch"], MON, left={0: {"hp": 300}})
     page = turn_to("Standings", "power-level")
+    referee.qtbot.waitUntil(page.update_button.isEnabled, timeout=60_000)
     referee.click(page.update_button)
     dialog = referee.dialog(ExportDialog)
     dialog.format.pick("bbcode")

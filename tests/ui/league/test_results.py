@@ -45,10 +45,12 @@ def test_voiding_an_old_fight_leaves_every_sheet_as_if_it_never_was(
     assert league.teams.called(power.rules, "Skyward").safe == 0
     assert power.condition("Sefa", TUE) == {}
     assert "No log was posted" in banner.text()
-    assert log_text(referee.board) == log
+    assert "This fight is void: No log was posted." in log_text(referee.board)
+    assert set(log.splitlines()) < set(log_text(referee.board).splitlines())
 
     referee.click(banner.button)
     assert (sheets(league), banner.isVisible()) == (with_it, False)
+    assert log_text(referee.board) == log
 
 
 def test_a_broken_limit_shows_its_working_and_takes_a_reason(referee, turn_to, power, league):

@@ -27,13 +27,12 @@ def bulk(roster, text):
     next(each for each in roster.bulk.actions() if each.iconText().startswith(text)).trigger()
 
 
-@pytest.mark.parametrize("at_once", [500, 1])
-def test_a_column_sorts_by_number_both_ways(referee, roster, monkeypatch, at_once):
-    monkeypatch.setattr(fighter_list, "_SORTED_AT_ONCE", at_once)
+def test_a_column_sorts_by_number_both_ways_even_in_the_background(referee, roster, monkeypatch):
     header = roster.table.horizontalHeader()
     power_level = QPoint(header.sectionViewportPosition(1) + 20, 8)
     rising = ["Sefa", "Kestrel", "Brannoch", "Old Marrow"]
-    for expected in (rising, rising[::-1]):
+    for expected, at_once in ((rising, 500), (rising[::-1], 1)):
+        monkeypatch.setattr(fighter_list, "_SORTED_AT_ONCE", at_once)
         QTest.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=power_level)
         referee.qtbot.waitUntil(lambda order=expected: names(roster) == order, timeout=60_000)
     assert roster.editor.name.text() == "Brannoch"

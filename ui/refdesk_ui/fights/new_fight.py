@@ -232,7 +232,7 @@ class NewFightDialog(FormDialog):
             side.setAccessibleName(f"Side of {member.name}")
             side.setFixedWidth(120)
             side.textEdited.connect(self._assess)
-            whole = self.whole[member.id] = QCheckBox("Elects full strength, with the result held")
+            whole = self.whole[member.id] = QCheckBox("Elects to fight at full strength")
             whole.setChecked(member.id in elected)
             whole.clicked.connect(self._assess)
             drop = button("Remove", partial(self._drop, member), "link")

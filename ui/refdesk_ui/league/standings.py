@@ -15,6 +15,7 @@ from refdesk_ui.league.documents import RECORD, record_of, standings_document, u
 from refdesk_ui.league.page import Page, panel
 from refdesk_ui.widgets.asking import DayBox
 from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.jobs import Job
 from refdesk_ui.widgets.layout import STRETCH, row, split
 from refdesk_ui.widgets.rows import Rows
 from refdesk_ui.widgets.text import label
@@ -39,6 +40,8 @@ class StandingsPage(Page):
         self.first, self.last = DayBox("From", today - timedelta(6)), DayBox("To", today)
         for box in (self.first, self.last):
             box.dateChanged.connect(self._preview)
+        self._job: Job[Document] | None = None
+        self._document: Document | None = None
         self.preview = QTextBrowser()
         self.preview.setProperty("role", "bare")
         self.preview.setAccessibleName("League update")
@@ -47,7 +50,7 @@ class StandingsPage(Page):
         table = panel("Standings", self.rows, row(STRETCH, self.table_button))
         update = panel("League update", self.preview, row(STRETCH, self.update_button))
         update.body.insertLayout(1, row(label("From"), self.first, label("to"), self.last, STRETCH))
-        self.lay_out(split(desk.preferences, "standings", (table, 3), (update, 2)))
+        self.lay_out(split(desk.preferences, "standings", (table, 7), (update, 4)))
 
     @classmethod
     def title_for(cls, rules: Ruleset) -> str:
@@ -67,14 +70,24 @@ class StandingsPage(Page):
         if standing := self.rows.chosen:
             self.desk.show_fighter(standing.member.id)
 
-    def _update(self) -> Document:
-        update = self.league.standings.update(self.rules, self.first.day, self.last.day)
-        return update_document(self.league.name, self.rules, update)
-
     def _preview(self) -> None:
-        self.preview.clear()
-        with self.notice.catching():
-            self.preview.setHtml(_html(self._update()))
+        """Every changed sheet is wound back twice, which in a large league takes a while."""
+        if self._job:
+            self._job.cancel()
+        self._document = None
+        self.update_button.setEnabled(False)
+        league, rules, span = self.league, self.rules, (self.first.day, self.last.day)
+        self._job = Job(
+            self,
+            lambda _: update_document(league.name, rules, league.standings.update(rules, *span)),
+            self._show_update,
+            self.preview.setPlainText,
+        )
+
+    def _show_update(self, document: Document) -> None:
+        self._document = document
+        self.preview.setHtml(_html(document))
+        self.update_button.setEnabled(True)
 
     def _export_table(self) -> None:
         name, today = self.league.name, self.league.calendar.today()
@@ -82,8 +95,8 @@ class StandingsPage(Page):
         exporting.export_document(self.desk, document, f"Standings, {today}")
 
     def _export_update(self) -> None:
-        with self.notice.catching():
-            exporting.export_document(self.desk, self._update(), f"League update, {self.last.day}")
+        if self._document:
+            exporting.export_document(self.desk, self._document, f"League update, {self.last.day}")
 
 
 def _html(document: Document) -> str:
