@@ -86,7 +86,9 @@ def _cut_for_name(
     tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int
 ) -> int | None:
     ahead = (tokens[place] for place in range(at + 1, min(at + 200, len(tokens))))
-    own = _ids(takewhile(lambda t: not isinstance(t, Gap) and _single(t) != NAME.id, ahead))
+    names_lead = NAME.id in seen and seen[NAME.id] == min(seen.values())
+    ends = (Gap.DIVIDER,) if names_lead else tuple(Gap)
+    own = _ids(takewhile(lambda each: each not in ends and _single(each) != NAME.id, ahead))
     nearby = {id_ for id_, place in seen.items() if place >= after_gap}
     if NAME.id not in seen:
         is_divided = after_gap > 0 and tokens[after_gap - 1] is Gap.DIVIDER
@@ -106,7 +108,7 @@ def _starts_again(
     if name_at is None:
         return True
     if after_gap <= seen[token.slot.id]:
-        return name_at == max(seen.values()) and len(seen) > 1
+        return seen[token.slot.id] == min(seen.values())
     ahead = takewhile(lambda t: not isinstance(t, Gap), tokens[at : at + 200])
     is_set_off = isinstance(tokens[after_gap], Stray) or tokens[after_gap - 1] is Gap.DIVIDER
     return NAME.id in _ids(ahead) or (is_set_off and not labels.worked_out(token.slot.label))

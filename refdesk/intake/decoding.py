@@ -65,8 +65,7 @@ def _guess(data: bytes) -> str:
     words = [w for w in re.split(rb"[\x00-\x3f]+", data[:1_000_000]) if not w.isascii()]
     sample = b" ".join(words)[:_SAMPLE] or data[-_SAMPLE:]
     high = sum(byte > 127 for byte in sample)
-    in_runs = sum(map(len, re.findall(rb"[\x80-\xff]{3,}", sample)))
-    if 2 * in_runs > high:
+    if high > 2 and 3 * high > 2 * len(sample.replace(b" ", b"")):
         if _oddness(sample, "cp1251") == 0:
             return "cp1251"
         from charset_normalizer import from_bytes

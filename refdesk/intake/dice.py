@@ -29,7 +29,7 @@ _NOTATION = re.compile(
 )
 _SPECIAL = re.compile(r"(?i)(?<!\w)\d*d\d+(?:k[hl]?|d[hl]?|r[or]?|e|!|x)\d*(?!\w)")
 _BONUS = re.compile(rf" ?([+-]) ?({_N})\b")
-_LAST_BONUS = re.compile(rf"(?<=\d) ?(?:\([+-]{_N}\)|[+-] ?{_N})(?=[ ;]*$)")
+_LAST_BONUS = re.compile(rf"(?<=\d) ?(?:\([+-]{_N}\)|[+-] ?{_N})(?=[ ;,.]*$)")
 _LIST = rf"{_N}(?:(?: ?[,+;|] ?| and |, and | ){_N})*"
 _BRACKETED = re.compile(
     rf"(?:[(\[{{] ?{_LIST} ?[)\]}}][ ,+]*?(?=[(\[{{]))*[(\[{{] ?{_LIST} ?[)\]}}]"

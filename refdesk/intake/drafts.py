@@ -64,12 +64,13 @@ class Drafter:
         self._labels = labels
         # Rosters repeat themselves, and the same words always mean the same.
         self._meanings: dict[tuple[str, bool, str, bool, Habits], _Meaning] = {}
+        self._readers: dict[tuple[str, Habits], ItemReader] = {}
 
     def draft(self, found: Found) -> Draft:
         values: dict[str, Value] = {}
         lists: dict[str, list[Item]] = {}
         remarks = [Remark(Concern.PROBLEM, found.place, found.fault)] if found.fault else []
-        for given in _with_parts_joined(found.givens):
+        for given in sorted(_with_parts_joined(found.givens), key=lambda each: each.slot.yields):
             slot = given.slot
             key = (slot.id, slot.number > 0, given.text, given.literal, found.habits)
             if (meaning := self._meanings.get(key)) is None:
@@ -104,6 +105,7 @@ class Drafter:
 
     def _meaning(self, given: Given, habits: Habits) -> _Meaning:
         slot, text = given.slot, given.text.strip()
+        habits = replace(habits, decimal_mark=".") if given.literal else habits
         try:
             if slot.role is Role.VALUE:
                 return _value(slot.fields[0], text, habits, given.literal)
@@ -121,8 +123,9 @@ class Drafter:
         return _Meaning(notes=(note,))
 
     def _items(self, slot: Slot, text: str, habits: Habits, literal: bool) -> _Meaning:
-        item_list = self._labels.rules.lists[slot.id]
-        reader = ItemReader(item_list, self._labels.item_fields[slot.id], habits)
+        if (reader := self._readers.get((slot.id, habits))) is None:
+            items, lexicon = self._labels.rules.lists[slot.id], self._labels.item_fields[slot.id]
+            reader = self._readers[slot.id, habits] = ItemReader(items, lexicon, habits)
         if slot.number and (item := reader.read_exported(text, literal=literal)):
             return _Meaning(items=(item,))
         texts = [text] if slot.number else reader.split(text)
@@ -135,8 +138,8 @@ class Drafter:
     def _given_twice(self, field: Field, first: Value, second: Value, given: Given) -> Remark:
         one, other = excerpt(field.show(first)), excerpt(field.show(second))
         text = f"{field.label} is given twice, as {one} and as {other}."
-        if self._labels.worked_out(field.label):
-            text += " The second is taken for the total that the rules work out."
+        if given.slot.yields or self._labels.worked_out(field.label):
+            text += f" The sheet keeps {one}, since the other is one that the rules work out."
             return Remark(Concern.NOTE, given.place, text, field.id)
         return Remark(Concern.PROBLEM, given.place, text, field.id)
 
@@ -171,6 +174,8 @@ def _value(field: Field, text: str, habits: Habits, literal: bool) -> _Meaning:
 def _with_parts_joined(givens: tuple[Given, ...]) -> list[Given]:
     """`Weapon 2 kind` is folded into `Weapon 2`."""
     joined = [given for given in givens if not given.slot.part]
+    if len(joined) == len(givens):
+        return joined
     for part in (given for given in givens if given.slot.part and not is_blank(given.text)):
         whole = replace(part.slot, part="", guessed=False)
         at = next((at for at, given in enumerate(joined) if given.slot == whole), len(joined))

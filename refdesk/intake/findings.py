@@ -15,7 +15,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 _LONGEST_EXCERPT = 120
 
 
-class Given(Struct, frozen=True):
+class Given(Struct, frozen=True, gc=False):
     slot: Slot
     text: str
     place: str

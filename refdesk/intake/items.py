@@ -3,11 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from msgspec.structs import replace
-
 from refdesk.errors import InputError
 from refdesk.formula.values import Value, in_sentence
-from refdesk.intake.labels import NAME, Lexicon, key_of, words_of
+from refdesk.intake.labels import NAME, Lexicon, key_of, stem, words_of
 from refdesk.intake.numerals import NUMERAL, tidy
 from refdesk.intake.spellings import (
     NUMERIC,
@@ -98,6 +96,7 @@ class ItemReader:
         self._list = item_list
         self._lexicon = lexicon
         self._habits = habits
+        self._read: dict[str, tuple[Item, list[str]]] = {}
         self._fields = [field for field in item_list.fields.values() if field.id != NAME.id]
         self._prose = next((field for field in self._fields if field.form in TEXTUAL), None)
 
@@ -119,19 +118,26 @@ class ItemReader:
         name, rest = self._name(text)
         if not name:
             raise InputError(f'{self._list.item_label}: "{text}" has no name.')
-        values: dict[str, Value] = {NAME.id: name}
+        subject = f'{self._list.item_label} "{name}"'
+        if rest not in self._read:
+            try:
+                self._read[rest] = self._nameless(rest)
+            except InputError as error:
+                raise InputError(f"{subject}, {error}") from None
+        item, notes = self._read[rest]
+        return {**item, NAME.id: name}, [f"{subject}: {note}" for note in notes]
+
+    def _nameless(self, text: str) -> tuple[Item, list[str]]:
+        values: dict[str, Value] = {}
         notes: list[str] = []
-        try:
-            self._describe(rest, values, notes)
-        except InputError as error:
-            raise InputError(f'{self._list.item_label} "{name}", {error}') from None
+        self._describe(text, values, notes)
         notes += [
             f"{field.label} is not given, so it is {field.show(field.default)}"
             for field in self._fields
             if field.options and not field.optional and field.id not in values
         ]
         item = {id_: values.get(id_, field.default) for id_, field in self._list.fields.items()}
-        return item, [f'{self._list.item_label} "{name}": {note}' for note in notes]
+        return item, notes
 
     def read_exported(self, text: str, *, literal: bool) -> Item | None:
         """`Name (label: value, label: value)`, in which the name and texts may hold anything."""
@@ -147,9 +153,10 @@ class ItemReader:
             before, found, value = rest.rpartition(f", {in_sentence(field.label)}: ")
             if found:
                 try:
-                    habits = replace(self._habits, decimal_mark=".")
                     is_unset = field.optional and value == "none"
-                    item[field.id] = None if is_unset else read_value(field, value, habits).value
+                    item[field.id] = (
+                        None if is_unset else read_value(field, value, self._habits).value
+                    )
                 except InputError:
                     continue
                 rest = before
@@ -160,7 +167,9 @@ class ItemReader:
         rest = text[len(name) :]
         if not name.strip() and (wrapped := re.match(r"\s*[(\[][^()\[\]]*[)\]][^(]*", text)):
             name, rest = wrapped[0], text[wrapped.end() :]
-        if (times := re.search(r"(?i) [x×] ?\d+ *$|^\d+ ?[x×] ", name)) and name[0] != '"':
+        if (times := re.search(r"(?i) (?:[x×] ?\d+|[\d.]+%) *$|^\d+ ?[x×] ", name)) and name[
+            0
+        ] != '"':
             name, rest = name.replace(times[0], ""), f"({times[0].strip()}){rest}"
         return _unquoted(name), rest
 
@@ -175,7 +184,9 @@ class ItemReader:
                 continue
             for part, pairs in zip(parts, found, strict=True):
                 if not pairs:
-                    (bare if re.fullmatch(_FIGURE + "[x×]?", tidy(part)) else strays).append(part)
+                    (bare if re.fullmatch(f"[x×]?{_FIGURE}[x×]?", tidy(part)) else strays).append(
+                        part
+                    )
                 for field, written in pairs:
                     self._put(field, written, values, notes)
         for figure in bare:
@@ -215,7 +226,16 @@ class ItemReader:
         for pattern, label_at, figure_at in ((_FIGURE_FIRST, 2, 1), (_FIGURE_LAST, 1, 2)):
             if (match := pattern.fullmatch(part)) and (field := self._numeric(match[label_at])):
                 return [(field, match[figure_at])]
-        return self._describes_in_words(part)
+        return self._describes_in_words(part) or self._describes_twice(part)
+
+    def _describes_twice(self, part: str) -> list[tuple[Field, str]]:
+        """Two things with no comma between: `2-handed slashing`."""
+        words = [word for word in part.split() if word not in ("+", "&", "and")]
+        for cut in range(1, min(len(words), 3) if len(words) <= 6 else 0):
+            first = self._describes(" ".join(words[:cut]))
+            if first and (rest := self._describes(" ".join(words[cut:]))):
+                return first + rest
+        return []
 
     def _numeric(self, label: str) -> Field | None:
         field = self._lexicon.find(label)
@@ -235,9 +255,10 @@ class ItemReader:
         choices = [field for field in self._fields if field.options]
         if whole := [(field, id_) for field in choices if (id_ := choice_in(field, part))]:
             return whole[:1]
-        own = {*words_of(self._list.item_label), *(w for f in choices for w in words_of(f.label))}
+        labels = (self._list.item_label, *self._list.aliases, *(each.label for each in choices))
+        own = {stem(word) for label in labels for word in words_of(label)}
         named = [(f, id_) for word in words for f in choices if (id_ := choice_in(f, word))]
-        is_all_named = len(named) == len([word for word in words if word not in own])
+        is_all_named = len(named) == len([word for word in words if stem(word) not in own])
         return named if is_all_named and len({f.id for f, _ in named}) == len(named) else []
 
     def _put(self, field: Field, text: str, values: dict[str, Value], notes: list[str]) -> None:
@@ -263,7 +284,7 @@ class ItemReader:
         ]
         for field in free:
             try:
-                values[field.id] = read_value(field, figure.rstrip("x×"), self._habits).value
+                values[field.id] = read_value(field, figure.strip("x×"), self._habits).value
             except InputError:
                 continue
             if len(free) > 1:
@@ -284,7 +305,7 @@ def read_several(fields: Iterable[Field], text: str) -> Mapping[str, str]:
 
     lexicon = Lexicon((field, labels(field)) for field in fields)
     tokens = re.findall(rf"[+-]? ?(?:{NUMERAL})%?|[^\W\d_][^\d,;/|:=+()·-]*", tidy(text))
-    tokens = [re.sub(r"^(?:to|in) |\band$", "", token).strip() for token in tokens]
+    tokens = [re.sub(r"^(?:to|in) |\band *$", "", token).strip() for token in tokens]
     figures = [token for token in tokens if token and not token[0].isalpha()]
     names = [token for token in tokens if token[:1].isalpha()]
     if not names and set(figures) == {"0"}:

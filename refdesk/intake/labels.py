@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from enum import Enum
 from functools import lru_cache
@@ -12,7 +13,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from refdesk.rules.fields import Field, Form
-from refdesk.rules.model import FIGHTER, Ruleset
+from refdesk.rules.model import FIGHTER, ItemList, Ruleset
+from refdesk.rules.steps import Change, If, Steps
 
 T = TypeVar("T")
 
@@ -29,24 +31,30 @@ DETAILS = (
 _ALSO_A_NAME = ("fighter", "character", "char", "combatant")
 _FILLER = frozenset({"base", "max", "maximum", "total", "starting", "stat", "score", "name", "my"})
 _ASIDE = re.compile(r"[(\[].*?[)\]]")
-_NUMBERED = re.compile(r"(\D+?)[\s#]*(\d{1,3})\b(.*)")
+_NUMBERED = re.compile(r"(\D+?)[\s#]*(\d{1,3})\b([^(]*)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
 
 
 @lru_cache(maxsize=4096)
 def words_of(label: str) -> tuple[str, ...]:
     """A label's words without case, accents or punctuation, in one spelling of English."""
-    letters = unicodedata.normalize("NFKD", label).casefold()
-    bare = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    bare = unicodedata.normalize("NFKD", label).casefold()
+    if not bare.isascii():
+        bare = "".join(letter for letter in bare if not unicodedata.combining(letter))
     return tuple(re.findall(r"[^\W_]+", bare.replace("our", "or").replace("ence", "ense")))
 
 
+@lru_cache(maxsize=4096)
 def key_of(label: str) -> str:
     return "".join(words_of(label))
 
 
 def stem(word: str) -> str:
     return _ENDING.sub("", word)
+
+
+def _stems(words: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(map(stem, words)))
 
 
 def _shortens(short: str, word: str) -> bool:
@@ -63,7 +71,9 @@ class Lexicon(Generic[T]):
 
     def __init__(self, entries: Iterable[tuple[T, Iterable[str]]] = ()) -> None:
         self._exact: dict[str, T] = {}
-        self._spelled: list[tuple[tuple[str, ...], T]] = []
+        self._near: dict[str, T | None] = {}
+        self._by_stems: dict[tuple[str, ...], list[T]] = defaultdict(list)
+        self._by_initial: dict[str, list[tuple[tuple[str, ...], T]]] = defaultdict(list)
         for thing, labels in entries:
             self.add(thing, labels)
 
@@ -71,36 +81,53 @@ class Lexicon(Generic[T]):
         for words in filter(None, map(words_of, labels)):
             if "".join(words) not in self._exact:
                 self._exact["".join(words)] = thing
-                self._spelled.append((words, thing))
+                self._by_stems[_stems(words)].append(thing)
+                self._by_initial[words[0][0]].append((words, thing))
 
     def exact(self, label: str) -> T | None:
         return self._exact.get(key_of(label))
 
     def near(self, label: str) -> T | None:
         """The one thing whose label this reorders, shortens or misspells, if only one fits."""
-        words, key = words_of(label), key_of(label)
-        if not 2 <= len(key) <= LONGEST_LABEL:
-            return None
-        stems = sorted(map(stem, words))
-        fits = [thing for known, thing in self._spelled if sorted(map(stem, known)) == stems]
-        fits = fits or [
+        if label not in self._near:
+            fits = self._fits(words_of(label), key_of(label))
+            self._near[label] = fits[0] if fits and all(f is fits[0] for f in fits) else None
+        return self._near[label]
+
+    def _fits(self, words: tuple[str, ...], key: str) -> list[T]:
+        if not 2 <= len(key) <= LONGEST_LABEL or not key.isalpha():
+            return []
+        alike = self._by_initial.get(key[0], [])
+        fits = self._by_stems.get(_stems(words)) or [
             thing
-            for known, thing in self._spelled
+            for known, thing in alike
             if key == "".join(word[0] for word in known)
             or (len(key) > 2 and len(known) == len(words) and all(map(_shortens, words, known)))
         ]
-        if not fits and len(key) > 4:
-            alike = [known for known in self._exact if known[0] == key[0]]
-            fits = [self._exact[near] for near in get_close_matches(key, alike, cutoff=0.85)]
-        return fits[0] if fits and all(thing is fits[0] for thing in fits) else None
+        if fits or len(key) < 5:
+            return fits
+        keys = ["".join(known) for known, _ in alike]
+        return [self._exact[near] for near in get_close_matches(key, keys, cutoff=0.8)]
 
     def find(self, label: str) -> T | None:
         found = self.exact(label)
         return self.near(label) if found is None else found
 
 
-def lexicon_of(fields: Iterable[Field]) -> Lexicon[Field]:
-    return Lexicon((field, (field.label, field.id, *field.aliases)) for field in fields)
+def _item_lexicon(items: ItemList) -> Lexicon[Field]:
+    fields = items.fields.values()
+    lexicon = Lexicon((field, (field.label, field.id, *field.aliases)) for field in fields)
+    for field in fields:
+        lexicon.add(field, ["type"] if field.options else [])
+    return lexicon
+
+
+def _changed_by(steps: Steps) -> Iterator[str]:
+    for step in steps:
+        if isinstance(step, Change):
+            yield step.place.key
+        elif isinstance(step, If):
+            yield from _changed_by((*step.then, *step.otherwise))
 
 
 class Role(Enum):
@@ -122,6 +149,8 @@ class Slot(Struct, frozen=True):
     fields: tuple[Field, ...] = ()
     guessed: bool = False
     """The label was only near to a known one."""
+    yields: bool = False
+    """The label is a pool's too, so beside the field's own label it means the current value."""
     number: int = 0
     part: str = ""
     """For `Weapon 2 kind`: which item, and the label of which of its fields."""
@@ -150,7 +179,10 @@ class Labels:
         self.slots = {f.id: slot_for(f) for f in (NAME, *rules.fields.values())}
         self.slots |= {id_: Slot(Role.LIST, id_, each.label) for id_, each in rules.lists.items()}
         self.slots |= {field.id: slot_for(field) for field in DETAILS} | {IGNORED.id: IGNORED}
-        self.item_fields = {id_: lexicon_of(v.fields.values()) for id_, v in rules.lists.items()}
+        self.item_fields = {id_: _item_lexicon(each) for id_, each in rules.lists.items()}
+        self.tallies = frozenset(_changed_by(rules.awards.afterwards))
+        """Fields that the rules count up toward a cap."""
+        self._pools = {key_of(pool.label) for pool in rules.pools_of(FIGHTER)}
         self._found: dict[str, Slot | None] = {}
         latest_first = reversed([*(mapped or {}).items()])
         self._mapped = Lexicon(
@@ -173,8 +205,11 @@ class Labels:
         return self._headings.exact(label)
 
     def _find(self, label: str) -> Slot | None:
-        exact = (known.exact(label) for known in (self._mapped, self._stored, self._worked_out))
-        if slot := next(filter(None, exact), None) or self._item(label) or self.heading(label):
+        if slot := self._mapped.exact(label):
+            return slot
+        if slot := self._stored.exact(label):
+            return replace(slot, yields=True) if key_of(label) in self._pools else slot
+        if slot := self.worked_out(label) or self._item(label) or self.heading(label):
             return slot
         words = words_of(label)
         if "current" in words:

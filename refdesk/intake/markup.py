@@ -22,7 +22,9 @@ _INVISIBLES = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f"), ""
     map(ord, "\u00a0\u202f\u2007\u2009\u3000"), " "
 )
 _REVEAL = {hidden: chr(code) for code, hidden in _HIDE.items()} | _INVISIBLES
-_OWN_PLAIN_SHEET = re.compile(rf"(?m)^Name: .*(?:\n(?!Name: ).*){{1,600}}?\n(?={OWN_ENDING})")
+_OWN_SHEET = re.compile(
+    rf"(?m)^(\[b\]|\*\*|)Name:.*(?:\n(?!\1Name:).*){{1,600}}?\n(?=.{{0,40}}{OWN_ENDING})"
+)
 
 _INLINE = (
     "b|i|u|s|strike|del|ins|em|strong|color|colour|size|font|url|email|span|a|sub|sup|small|big|"
@@ -46,7 +48,7 @@ _ROW, _ROW_END, _CELL = "\x01", "\x02", "\x03"
 _LOOKS_LIKE_MARKDOWN = re.compile(
     r"(?m)^(?:[->•] )?(?:```|#{1,3} \S|(\*{1,3}|__?|`)[^\s*_`][^\n]{0,200}?\1)|:\*\*|: \*\*\w"
 )
-_BOLD_LABEL = re.compile(r"(?m)^\*\*([^*\n]{1,60})\*\*")
+_BOLD_LABEL = re.compile(r"(?m)^\*\*([^*\n]{1,60}(?::|(?=\*\*:)))\*\*")
 _EMPHASIS = re.compile(
     r"(\*{1,3}|`{1,2}|\|\||(?<![^\W_])_{1,3})(?![\s*|_])([^\n]{1,500}?)(?<!\s)\1(?!(?<=_)[^\W_])"
 )
@@ -72,7 +74,7 @@ def without_invisibles(text: str) -> str:
 def _plain(text: str) -> str:
     text = _IRC_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if OWN_ENDING in text:
-        text = _OWN_PLAIN_SHEET.sub(lambda sheet: sheet[0].translate(_HIDE), text)
+        text = _OWN_SHEET.sub(_with_only_its_own_markup, text)
     is_bbcode, is_html = _is_written_in(_BB_TAG, text), _is_written_in(_HTML_TAG, text)
     if is_bbcode:
         text = _without_tags(_BB_TAG, _hide_unparsed(text))
@@ -84,6 +86,12 @@ def _plain(text: str) -> str:
         text = _without_markdown(text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     return text if text.isascii() else text.translate(_REVEAL)
+
+
+def _with_only_its_own_markup(sheet: re.Match[str]) -> str:
+    """An export is in one markup, so whatever looks like another is a player's text."""
+    text_only = {"[b]": "<>*", "**": "&", "": "[]<>&*_~`|#\\"}[sheet[1]]
+    return sheet[0].translate({ord(mark): _HIDE[ord(mark)] for mark in text_only})
 
 
 def _is_written_in(tags: re.Pattern[str], text: str) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 
 from refdesk.errors import InputError
-from refdesk.formula.numbers import MOST_DIGITS, Number, exact, show_number
+from refdesk.formula.numbers import MOST_DIGITS, Number, exact
 
 NUMERAL = (
     r"(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)(?:[eE][+-]?\d{1,3}\b)?"
@@ -75,8 +75,9 @@ def _is_thousands(digits: str, decimal_mark: str, whole: bool) -> bool:
         return mark != decimal_mark
     if whole and mark == ",":
         return True
-    large = int(digits.replace(mark, ""))
+    large = digits.replace(mark, "")
+    small = digits.replace(mark, ".").rstrip("0").rstrip(".")
     raise InputError(
-        f'"{digits}" could be {large} or {show_number(Fraction(large, 1000))}. '
-        "Write it as one of those, or say which decimal mark is used"
+        f'"{digits}" could be {large} or {small}. Write it as {large} or {digits}0, or say which '
+        "decimal mark is used"
     )

@@ -10,6 +10,7 @@ from refdesk.intake.spellings import NUMERIC, choice_in, flag_in
 from refdesk.rules.fields import Form
 
 _LONGEST_CROWDED_LINE = 600
+_CHAT_PREFIX = re.compile(r"^(?:\[\d\d?:\d\d(?::\d\d)?\] )?<[^<>\s]{1,30}> ")
 _ORNAMENT = re.compile(r"(?:[^\w\"(+−-]|_|-(?!\d))*")
 _MARKED = re.compile(r"([^:=\t|]{1,60}?)(?<!\s) *(?:[:\uff1a]+|=>?|\t|\|+)[ \t|]*")
 _DASHED = re.compile(
@@ -24,7 +25,7 @@ _ONLY_A_NUMBER = re.compile(r"[^A-Za-z(]*(?:[A-Za-z]+\.?|(?:out )?of [\d,]+)? ?(
 _TRAILING = " \t|·•;,/~"
 
 
-class Pair(Struct, frozen=True):
+class Pair(Struct, frozen=True, gc=False):
     label: str
     slot: Slot | None
     text: str = ""
@@ -40,7 +41,7 @@ class PairFinder:
     def pairs(self, line: str) -> tuple[Pair, ...]:
         """Nothing for a line of prose. Words that lead up to the first label have none."""
         if line not in self._seen:
-            text = without_bullet(line.strip())
+            text = without_bullet(_CHAT_PREFIX.sub("", line.strip()))
             ornament = _ORNAMENT.match(text)
             self._seen[line] = tuple(self._pairs(text[ornament.end() if ornament else 0 :]))
         return self._seen[line]
@@ -82,7 +83,7 @@ class PairFinder:
     def _next_label(self, text: str, pair: Pair, start: int) -> tuple[int, Pair, int] | None:
         """Where the value ends because another label begins."""
         slot = pair.slot
-        if len(text) > _LONGEST_CROWDED_LINE:
+        if len(text) > _LONGEST_CROWDED_LINE or text[start:].isdigit():
             return None
         is_roomy = slot and (slot.role in (Role.LIST, Role.SEVERAL) or slot.form is Form.LONG_TEXT)
         is_figure = text[start : start + 2].lstrip("+−-")[:1].isdigit()
@@ -114,7 +115,7 @@ class PairFinder:
 
     def _is_part_of(self, slot: Slot | None, pair: Pair) -> bool:
         if slot and slot.role is Role.LIST:
-            return self._labels.item_fields[slot.id].exact(pair.label) is not None
+            return self._labels.item_fields[slot.id].find(pair.label) is not None
         return bool(slot and slot.role is Role.SEVERAL and pair.slot and pair.slot.form in NUMERIC)
 
     def _numbers_first(self, text: str) -> list[Pair]:
@@ -141,9 +142,9 @@ class PairFinder:
         """`Age: 20 | Level: 3`, or a name with its stats: `Aya - STR 30, SPD 25`."""
         if (match := _MARKED.match(text)) and match[1][:1].isalpha() and "|" not in match[0]:
             pairs = self._run(text, Pair(match[1], None), match.end())
-            if pairs[0].text or len(pairs) == 1:
+            if any(map(str.isalnum, pairs[0].text)):
                 return pairs
-            return [Pair("", None, match[1]), *pairs[1:]] if len(pairs) > 2 else []
+            return [Pair("", None, match[1]), *pairs[1:]] if len(pairs) > 1 else []
         pairs = self._run(text, Pair("", None), 0)
         if sum(pair.slot is not None for pair in pairs) > 1:
             return pairs

@@ -6,6 +6,8 @@ block, two strikes and a spell come out in order, each tried on the fight as the
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import TypeAlias
 
 from msgspec import Struct
 
@@ -15,20 +17,24 @@ from refdesk.fight.entries import Act, Plain
 from refdesk.fight.fight import Fight
 from refdesk.intake.inputs import figures_for, position_of
 from refdesk.intake.markup import plain_text
+from refdesk.rules.fields import Form
 from refdesk.rules.model import FIGHTER
 from refdesk.rules.steps import Action
 
 LONGEST_POST = 60_000
 _MOST_OFFERS = 30
+_MOST_JOINTS = 20
 _QUOTE = re.compile(
     r"(?is)\[quote\b[^\]]{0,300}\](?:(?!\[quote\b).){0,20000}?\[/quote\]|(?m:^> [^\n]*)"
 )
 _CLAUSE_END = re.compile(
     r"(?i)(?<=[.!?…])\s+|[;\n]|\s(?=(?:and then|then|before|followed by|after that|finally)\b)"
 )
-_JOINT = re.compile(r"(?i),\s|\sand\s")
+_JOINT = re.compile(r"(?i)(?:,\s|\sand\s)(?![^()]*\))")
 _DENIAL = re.compile(r"(?i)(?:\b(?:not|never|no|cannot|without|instead of)|n['’]t)(?: \w+)? $")
 _TIMES = re.compile(r"(?i)\b(twice|thrice|two times|three times|[x×] ?[23]|[23] ?[x×])(?!\w)")
+
+_Ways: TypeAlias = tuple[Action, list[dict[str, Plain]]]
 
 
 class Offer(Struct, frozen=True):
@@ -40,10 +46,18 @@ class Offer(Struct, frozen=True):
 
 
 class _Match(Struct, frozen=True):
-    score: tuple[int, int, int]
-    at: int
     action: Action
     inputs: Mapping[str, Plain]
+    item: int
+    label: int
+    """How many letters of an item's name, and of the action's label, the words hold."""
+    aim: int
+    """How many of its other inputs fit: a target who is named, or an item that is not."""
+    shares: int
+
+    @property
+    def score(self) -> tuple[int, int, int]:
+        return self.item and self.item + self.label, self.label, self.aim
 
 
 def narration(post: str) -> str:
@@ -95,69 +109,64 @@ def next_offer(
         if not (best := _best(fight, seat, ways, clause)):
             continue
         words, later = clause, list(clauses[at + 1 :])
-        for joint in _JOINT.finditer(clause):
+        for joint in islice(_JOINT.finditer(clause), _MOST_JOINTS):
             head, tail = clause[: joint.start()], clause[joint.end() :]
-            first = _best(fight, seat, ways, head)
-            if first and _is_another(first, _best(fight, seat, ways, tail), best):
+            first, second = _best(fight, seat, ways, head), _best(fight, seat, ways, tail)
+            if first and _is_another(first[0], second[0] if second else None):
                 words, best, later = head, first, [tail, *later]
                 break
         if times := _TIMES.search(words):
             is_three = re.search("(?i)3|thr", times[0])
             later = [words.replace(times[0], "twice" if is_three else "again"), *later]
-        names = [str(value) for value in best.inputs.values() if isinstance(value, str)]
-        inputs = {**best.inputs, **figures_for(best.action, words, names)}
-        choice = consider(state, best.action, Act(seat, best.action.id, inputs))
-        skipped = clauses[:at] if best.action.id not in state.rules.actions else ()
+        tried = [consider(state, m.action, Act(seat, m.action.id, m.inputs)) for m in best]
+        choice = min(tried, key=lambda each: bool(each.refusal))
+        skipped = clauses[:at] if choice.action.id not in state.rules.actions else ()
         return Offer(words, choice, (*skipped, *later))
     return None
 
 
-def _is_another(first: _Match, second: _Match | None, whole: _Match) -> bool:
+def _is_another(first: _Match, second: _Match | None) -> bool:
     """Whether what follows a comma is a second deed, or only more about the first."""
     if second is None:
-        return first.action is whole.action and first.action.inputs == ()
-    return not (second.action is first.action and not (first.score[0] and second.score[0])) or (
-        bool(first.score[1] and second.score[1])
-    )
+        return not first.action.inputs
+    if not second.item and not second.label:
+        shares = sum(each.field.form is Form.PERCENT for each in first.action.inputs)
+        return first.shares == shares and second.shares >= shares
+    if second.action is not first.action:
+        return True
+    return bool((first.item and second.item) or (first.label and second.label))
 
 
-def _best(
-    fight: Fight, seat: int, ways: Sequence[tuple[Action, list[dict[str, Plain]]]], words: str
-) -> _Match | None:
-    matches = [
-        match
-        for action, inputs in ways
-        for match in _matches(fight, seat, action, inputs, words)
-        if not _DENIAL.search(words[: match.at])
-    ]
-    return max(matches, key=lambda match: match.score, default=None)
+def _best(fight: Fight, seat: int, ways: Sequence[_Ways], words: str) -> list[_Match]:
+    """All that fit equally well."""
+    matches = [m for action, inputs in ways for m in _matches(fight, seat, action, inputs, words)]
+    top = max((match.score for match in matches), default=None)
+    return [match for match in matches if match.score == top]
 
 
 def _matches(
     fight: Fight, seat: int, action: Action, ways: list[dict[str, Plain]], words: str
 ) -> Iterator[_Match]:
-    """Scored by the length of the item named, then of the action's label, then by the target."""
-    label_at = position_of(action.label, words, inflected=True)
-    if label_at is None:
-        label_at = position_of(action.id, words, inflected=True)
-    label = 0 if label_at is None else len(action.label)
-    has_shares = "%" in "".join(map(str, figures_for(action, words, ()).values()))
-    if action.any_time and not label:
-        return
+    def length_of(name: str, *, inflected: bool) -> int:
+        at = position_of(name, words, inflected=inflected)
+        return 0 if at is None or _DENIAL.search(words[max(0, at - 40) : at]) else len(name)
+
+    items = [name for held in fight.state.fighters[seat].sheet.lists.values() for name in held]
+    figures = figures_for(action, words, items)
+    shares = sum(figure.endswith("%") for figure in figures.values())
+    # With shares to show that it is an action, the first word of its label is enough.
+    names = (action.label, action.id, *action.label.split()[: bool(shares)])
+    label = max(length_of(name, inflected=True) for name in names)
     for inputs in ways:
-        item, target, places = 0, 0, [] if label_at is None else [label_at]
+        item = aim = 0
         for each in action.inputs:
             value = inputs.get(each.id)
             if each.type.record == FIGHTER and isinstance(value, int):
-                is_named = position_of(fight.state.fighters[value].name, words) is not None
-                target += is_named and value != seat
+                name = fight.state.fighters[value].name
+                aim += value != seat and position_of(name, words) is not None
             elif isinstance(value, str) and (each.among is not None or each.field.options):
-                name = each.field.options.get(value, value)
-                if (at := position_of(name, words, inflected=each.among is None)) is not None:
-                    item += len(name)
-                    places.append(at)
+                item += length_of(each.field.options.get(value, value), inflected=not each.among)
             elif value is None:
-                target += each.among is not None and each.id in inputs
-        if places or has_shares:
-            score = (item + label if item else 0, label, target)
-            yield _Match(score, min(places, default=0), action, inputs)
+                aim += each.among is not None and each.id in inputs
+        if label or item or shares:
+            yield _Match(action, {**inputs, **figures}, item, label, aim, shares)

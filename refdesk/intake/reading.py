@@ -121,6 +121,7 @@ class _SourceReader(Struct):
         habits = Habits(
             self.decimal_mark or decimal_mark_in(figures),
             day_comes_first({given.text for given in givens}),
+            tallies=self.labels.tallies,
             is_typed=True,
         )
         gather(tokens, self.labels, habits, self.findings)

@@ -43,13 +43,15 @@ _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _LONGEST_VALUE = 1000
 
 
-class Habits(Struct, frozen=True):
+class Habits(Struct, frozen=True, cache_hash=True):
     """What is known of how one source writes its values."""
 
     decimal_mark: str = ""
     day_first: bool | None = None
     fractions: frozenset[str] = frozenset()
     """The percentage fields in which 1.5 stands for 150%."""
+    tallies: frozenset[str] = frozenset()
+    """Fields in which `20/100` is progress toward a cap."""
     is_typed: bool = False
     """A person wrote it, and people don't pad a whole number with decimals."""
 
@@ -147,7 +149,10 @@ def _number(field: Field, text: str, habits: Habits) -> Meant:
         notes.append("the sum")
     if match := _OUT_OF.match(rest):
         most, _, rest = _amount(field, rest[match.end() :], habits, text)
-        counts_up = _counts_up(field)
+        # What starts from nothing is a tally too: its `350/1000` is not current and maximum.
+        counts_up = field.id in habits.tallies or not field.default
+        if number > most and not counts_up:
+            raise InputError(f'"{text}" is more than its own maximum. Give one number')
         number = number if counts_up else most
         notes.append("the first figure, not the goal" if counts_up else "the maximum")
     if re.search(r"\d", _ASIDE.sub("", rest)):
@@ -163,11 +168,6 @@ def _number(field: Field, text: str, habits: Habits) -> Meant:
 
 def _written(number: Number, is_percent: bool) -> str:
     return write_number(number) + "%" * is_percent
-
-
-def _counts_up(field: Field) -> bool:
-    """A tally starts from nothing, so its `350/1000` is progress, not current and maximum."""
-    return not field.default
 
 
 def _amount(field: Field, text: str, habits: Habits, whole_text: str) -> tuple[Number, bool, str]:

@@ -60,7 +60,7 @@ class TableReader:
                 self._findings.unread(self._line(at), row_text(row))
         body = rows[top + 1 :]
         slots = self._columns(rows, top)
-        habits = _habits(slots, body, decimal_mark)
+        habits = replace(_habits(slots, body, decimal_mark), tallies=self._labels.tallies)
         self._rows(rows, top, slots, habits, progress)
         return True
 

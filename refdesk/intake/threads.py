@@ -19,6 +19,7 @@ from refdesk.rules.fields import Form
 
 _DIVIDER = re.compile(r"[\W_]{3,}")
 _TABLE_RULE = re.compile(r"[\s:+-]*\|[\s:|+-]*|Part \d+ of \d+")
+_BETWEEN_CELLS = re.compile(r"\t|\|+")
 _SENTENCE = re.compile(r".{60,}|.* .*[.!?]")
 
 
@@ -130,7 +131,7 @@ class ThreadReader:
             self._tokens.append(Stray(self._place, text))
         for pair in pairs:
             if pair.slot is None:
-                if pair.label and any(map(str.isalnum, pair.text)):
+                if pair.label:
                     self._findings.met(pair.label, None, self._place)
                 words = f"{pair.label}: {pair.text}" if pair.label else pair.text
                 words = words if len(pairs) > 1 else text
@@ -212,7 +213,7 @@ class ThreadReader:
         return True
 
     def _table_row(self, line: str) -> bool:
-        cells = [cell.strip() for cell in re.split(r"\t|\|+", line.strip(" ").strip("|"))]
+        cells = [cell.strip() for cell in _BETWEEN_CELLS.split(line.strip(" ").strip("|"))]
         if len(cells) < 2:
             self._columns = []
             return False

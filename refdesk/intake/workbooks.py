@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import cache
 from io import BytesIO
 from typing import TypeAlias
 from zipfile import BadZipFile, ZipFile
@@ -28,6 +29,7 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((_ZIP, _COMPOUND))
 
 
+@cache
 def column_name(index: int) -> str:
     higher, last = divmod(index, 26)
     return (column_name(higher - 1) if higher else "") + chr(ord("A") + last)

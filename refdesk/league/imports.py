@@ -1,7 +1,7 @@
 """Imports: many sheets stored in one transaction, with a receipt by which it can be undone."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
 from hashlib import sha256
 from typing import Protocol
@@ -15,12 +15,13 @@ from refdesk.errors import Refused
 from refdesk.fight.entries import Plain, to_plain
 from refdesk.fight.questions import listed
 from refdesk.formula.values import Value
+from refdesk.league.bulk import Bulk
 from refdesk.league.league import League
 from refdesk.league.roster import Cause, Member
 from refdesk.league.store import dumps
 from refdesk.league.tables import PortraitRow, RulesetRow, SeatRow
 from refdesk.rules.model import Ruleset
-from refdesk.rules.sheet import Sheet, read_sheet
+from refdesk.rules.sheet import Sheet, read_sheet, write_sheet, write_values
 
 Progress = Callable[[int, int], None]
 
@@ -138,28 +139,37 @@ class Imports:
         progress: Progress = unwatched,
     ) -> Receipt:
         """All or none. `progress` cancels it by raising."""
-        blank, added, updated, fighters = read_sheet(rules, {}), [], [], []
+        blank = read_sheet(rules, {})
+        unfilled = write_sheet(rules, blank)
+        added, updated, fighters = {}, [], []
         with self._league.together():
             if rules.id not in self._league.games.ids():
                 self._keep_rules(rules)
+            bulk = Bulk(self._league, Cause.IMPORT)
+            known = self._by_id(fighter for _, fighter in matched if fighter is not None)
             for done, (arrival, fighter) in enumerate(matched):
                 progress(done, len(matched))
                 if fighter is None:
-                    fighter = self._roster.add(
-                        rules, arrival.name, arrival.over(blank), Cause.IMPORT
+                    stored = {**unfilled, **_written(rules, blank, arrival.over(blank))}
+                    new = Member(0, rules.id, " ".join(arrival.name.split()), stored)
+                    new = bulk.add(_described(new, arrival.details))
+                    added[new.id] = _checksum(new)
+                else:
+                    old = known.get(fighter) or self._roster.get(fighter)
+                    new = known[fighter] = _described(
+                        _amended(rules, old, arrival), arrival.details
                     )
-                    self._describe(fighter, {k: v for k, v in arrival.details.items() if v})
-                    added.append(fighter)
-                elif update := self._update(rules, self._roster.get(fighter), arrival):
-                    updated.append(update)
-                fighters.append(fighter)
+                    if new != old:
+                        bulk.save(old, new)
+                        updated.append(_update(old, new))
+                fighters.append(new.id)
             earlier = self.receipts()
             receipt = Receipt(
                 earlier[0].number + 1 if earlier else 1,
                 self._league.store.now(),
                 rules.id,
                 source,
-                {member.id: _checksum(member) for member in self._roster.members(added)},
+                added,
                 updated,
                 fighters,
             )
@@ -179,13 +189,13 @@ class Imports:
             receipt = next((each for each in receipts if each.number == number), None)
             if receipt is None:
                 raise Refused("That import can no longer be undone.")
-            rules, in_use = self._league.games.rules(receipt.game), self._in_use()
-            kept = [
-                member.name
-                for update in reversed(receipt.updated)
-                if (member := self._roster.find(update.fighter))
-                and not self._revert(rules, member, update)
-            ]
+            bulk, in_use, kept = Bulk(self._league, Cause.TAKEN_BACK), self._in_use(), []
+            known = self._by_id(update.fighter for update in receipt.updated)
+            for update in reversed(receipt.updated):
+                if old := known.get(update.fighter):
+                    new = known[old.id] = _reverted(old, update)
+                    bulk.save(old, new)
+                    kept += [] if update.before.items() <= _flat(new).items() else [old.name]
             moved_on = {
                 member.id: member.name
                 for member in self._roster.members(receipt.added)
@@ -207,39 +217,54 @@ class Imports:
         with self._league.store.writing() as database:
             RulesetRow.insert(game=rules.id, digest=digest, text=rules.text).execute(database)
 
-    def _update(self, rules: Ruleset, member: Member, arrival: Arrival) -> Update | None:
-        self._roster.save_sheet(member.id, rules, arrival.over(member.sheet(rules)), Cause.IMPORT)
-        self._describe(member.id, arrival.details)
-        before, after = _flat(member), _flat(self._roster.get(member.id))
-        changed = {key: value for key, value in after.items() if before.get(key) != value}
-        return Update(member.id, {k: before.get(k) for k in changed}, changed) if changed else None
-
-    def _revert(self, rules: Ruleset, member: Member, update: Update) -> bool:
-        """Restore each value that is still as the import left it. True if they all were."""
-        now = _flat(member)
-        old = {key: v for key, v in update.before.items() if now.get(key) == update.after[key]}
-        sheet = replace(member, stored={**member.stored, **old}).sheet(rules)
-        self._roster.save_sheet(member.id, rules, sheet, Cause.TAKEN_BACK)
-        self._describe(member.id, {key[1:]: v for key, v in old.items() if key.startswith("@")})
-        return len(old) == len(update.before)
-
-    def _describe(self, fighter: int, details: Mapping[str, object]) -> None:
-        def text(key: str) -> str | None:
-            return str(details[key]) if key in details else None
-
-        if details:
-            self._roster.describe(
-                fighter,
-                player=text("player"),
-                tags=str(details["tags"]).split(",") if "tags" in details else None,
-                notes=text("notes"),
-                npc=bool(details["npc"]) if "npc" in details else None,
-            )
+    def _by_id(self, ids: Iterable[int]) -> dict[int, Member]:
+        return {member.id: member for member in self._roster.members(ids)}
 
     def _in_use(self) -> set[int]:
         query = SeatRow.select(SeatRow.fighter) | PortraitRow.select(PortraitRow.fighter)
         with self._league.store.reading() as database:
             return {fighter for (fighter,) in database.execute(query)}
+
+
+def _written(rules: Ruleset, old: Sheet, new: Sheet) -> dict[str, Plain]:
+    """The values and lists that differ, as they are stored."""
+    changed = {id_: f for id_, f in rules.fields.items() if new.values[id_] != old.values[id_]}
+    written = write_values(changed, new.values)
+    for id_, item_list in rules.lists.items():
+        if (items := [*new.lists[id_].values()]) != [*old.lists[id_].values()]:
+            written[id_] = [write_values(item_list.fields, item) for item in items]
+    return written
+
+
+def _amended(rules: Ruleset, member: Member, arrival: Arrival) -> Member:
+    old = member.sheet(rules)
+    return replace(member, stored={**member.stored, **_written(rules, old, arrival.over(old))})
+
+
+def _described(member: Member, details: Mapping[str, object]) -> Member:
+    tags = filter(None, map(str.strip, str(details.get("tags", "")).split(",")))
+    is_retagged = details.get("tags", ", ".join(member.tags)) != ", ".join(member.tags)
+    return replace(
+        member,
+        player=str(details.get("player", member.player)),
+        tags=tuple(tags) if is_retagged else member.tags,
+        notes=str(details.get("notes", member.notes)),
+        npc=bool(details.get("npc", member.npc)),
+    )
+
+
+def _update(old: Member, new: Member) -> Update:
+    before = _flat(old)
+    changed = {key: value for key, value in _flat(new).items() if before.get(key) != value}
+    return Update(old.id, {key: before.get(key) for key in changed}, changed)
+
+
+def _reverted(member: Member, update: Update) -> Member:
+    """With the old value of everything that is still as the import left it."""
+    now = _flat(member)
+    old = {key: value for key, value in update.before.items() if now.get(key) == update.after[key]}
+    details = {key[1:]: old.pop(key) for key in list(old) if key.startswith("@")}
+    return _described(replace(member, stored={**member.stored, **old}), details)
 
 
 def _flat(member: Member) -> dict[str, Plain]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from PySide6.QtCore import QCoreApplication, QEvent
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -24,8 +25,7 @@ def on_league(
 ) -> None:
     """The `starter` is disabled meanwhile, and a failure is shown in the `notice`.
 
-    The work has the league's file to itself, so the window hears of ten thousand new fighters
-    once, and not once for each.
+    The work opens the league's file for itself, since a `League` belongs to one thread.
     """
     path = desk.league.path
 
@@ -38,7 +38,15 @@ def on_league(
             desk.changed.emit(Change(topic))
         return result
 
+    def finish(result: T) -> None:
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.MetaCall)  # the changes come first
+        done(result)
+
+    def release() -> None:
+        if isValid(starter):  # the job also ends when its dialog is closed
+            starter.setEnabled(True)
+
     notice.clear()
     starter.setEnabled(False)
-    job = Job(starter.window(), run, done, notice.say, title)
-    job.destroyed.connect(lambda: isValid(starter) and starter.setEnabled(True))
+    job = Job(starter.window(), run, finish, notice.say, title)
+    job.destroyed.connect(release)

@@ -126,12 +126,12 @@ class HandOverDialog(_LeagueDialog):
         self.search = QLineEdit(placeholderText="Search")
         self.search.setAccessibleName("Search the fighters")
         self.search.textChanged.connect(self._filter)
-        self._all = button("Tick all", self._tick_shown)
+        self.tick_all = button("Tick all", self._tick_shown)
         self.fighters = QListWidget()
         self.fighters.setAccessibleName("Fighters to hand over")
         self.fighters.setUniformItemSizes(True)
         self.fighters.setProperty("role", "boxed")
-        self.body.addLayout(row(self.search, self._all))
+        self.body.addLayout(row(self.search, self.tick_all))
         self.body.addWidget(self.fighters)
         self.what.currentIndexChanged.connect(self._offer)
         self._offer()
@@ -162,7 +162,7 @@ class HandOverDialog(_LeagueDialog):
 
     def _offer(self) -> None:
         is_wanted = self.what.picked is None
-        for widget in (self.search, self._all, self.fighters):
+        for widget in (self.search, self.tick_all, self.fighters):
             widget.setVisible(is_wanted)
         if is_wanted and not self.fighters.count():
             for member in self.desk.league.roster.members():

@@ -1,0 +1,56 @@
+"""Writes fighters by the thousand.
+
+`Roster` builds two queries and a savepoint for each, which is ten seconds for ten thousand. This
+writes the same rows through statements that SQLite prepares once.
+"""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from refdesk.errors import InputError
+from refdesk.league.league import League
+from refdesk.league.roster import MOST_IN_A_NAME, Cause, Member, fold
+from refdesk.league.store import Change, Topic, dumps
+from refdesk.rules.source import Plain
+
+_ADD = """
+INSERT INTO fighter (game, name, folded, sheet, player, tags, notes, npc, archived)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)"""
+_SAVE = """
+UPDATE fighter SET game = ?, name = ?, folded = ?, sheet = ?, player = ?, tags = ?, notes = ?,
+npc = ? WHERE id = ?"""
+_NOTE = """
+INSERT INTO sheet_change (fighter, at, day, cause, note, before, after)
+VALUES (?, ?, ?, ?, '', ?, ?)"""
+
+
+class Bulk:
+    """Make one inside `league.together()`."""
+
+    def __init__(self, league: League, cause: Cause) -> None:
+        self._database = league.store.database
+        self._stamp = (league.store.now(), league.calendar.today().isoformat(), cause.value)
+        league.store.announce(Change(Topic.ROSTER))
+
+    def add(self, member: Member) -> Member:
+        """Gives them back with their id."""
+        if not 0 < len(member.name) <= MOST_IN_A_NAME:
+            raise InputError(f"A fighter needs a name, of {MOST_IN_A_NAME} characters at most.")
+        id_: int = self._database.execute_sql(_ADD, _columns(member)).lastrowid
+        self._note(id_, None, member.stored)
+        return replace(member, id=id_)
+
+    def save(self, old: Member, new: Member) -> None:
+        self._database.execute_sql(_SAVE, (*_columns(new), old.id))
+        if new.stored != old.stored:
+            self._note(old.id, dumps(old.stored), new.stored)
+
+    def _note(self, id_: int, before: str | None, after: Mapping[str, Plain]) -> None:
+        self._database.execute_sql(_NOTE, (id_, *self._stamp, before, dumps(after)))
+
+
+def _columns(member: Member) -> tuple[str | bool, ...]:
+    folded = fold("\n".join([member.name, member.player, *member.tags]).rstrip("\n"))
+    stored, tags = dumps(member.stored), dumps(member.tags)
+    return member.game, member.name, folded, stored, member.player, tags, member.notes, member.npc

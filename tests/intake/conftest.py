@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import pytest
+
+from refdesk.intake.labels import Labels
+from refdesk.intake.reading import read
+from refdesk.intake.sources import from_bytes, pasted
+from refdesk.rules.library import load_ruleset
+
+
+@pytest.fixture(scope="session")
+def samples():
+    return Path(__file__).parent / "samples"
+
+
+@pytest.fixture(scope="session")
+def reading():
+    """Reads pasted text, or the bytes of a file, as sheets of one game."""
+    games = {}
+
+    def run(game, given, name="roster.csv", mapped=None, **options):
+        rules = games[game] = games.get(game) or load_ruleset(game)
+        source = pasted(given) if isinstance(given, str) else from_bytes(given, name)
+        return read([source], Labels(rules, mapped), **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def sheets(reading):
+    """What each sheet gives. None of them may have a problem."""
+
+    def run(*arguments, **options):
+        drafts = reading(*arguments, **options).drafts
+        assert [str(problem) for draft in drafts for problem in draft.problems] == []
+        return [{**draft.values, **draft.lists} for draft in drafts]
+
+    return run

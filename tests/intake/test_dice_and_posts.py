@@ -1,0 +1,152 @@
+import pytest
+
+from refdesk.errors import Refused
+from refdesk.fight.entries import Act, Entrant, Roll, Setup
+from refdesk.fight.fight import Fight
+from refdesk.intake import posts
+from refdesk.intake.dice import read_rolls
+from refdesk.rules.library import load_ruleset
+
+
+def begin(game, **fighters):
+    entrants = tuple(Entrant(name.replace("_", " "), sheet) for name, sheet in fighters.items())
+    return Fight.begin(load_ruleset(game), Setup(entrants))
+
+
+@pytest.fixture(scope="module")
+def attacked():
+    """Dune is asked for 3d6+2."""
+    rifle = {"name": "Rifle", "range": "LR", "damage": 100}
+    fight = begin(
+        "mobile-suit", Dune={"attack_bonus": 2, "speed": 130, "weapons": [rifle]}, Unit_7={}
+    )
+    fight = fight.enter(Act(0, "attack", {"target": 1}))
+    if not fight.question.dice:
+        fight = fight.enter(Act(1, "dodge"))
+    assert str(fight.question.dice[0]) == "3d6+2"
+    return fight
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "4 2 6",
+        "4,2,6",
+        "[4] [2] [6]",
+        "4 + 2 + 6 + 2 = 14",
+        "[21:04] <DiceBot> Dune rolls 3d6+2 and gets 14 (4, 2, 6)",
+        "Result: 3d6 (4, **2**, 6) + 2",
+        "Dune rolled 3 6-sided dice: 4, 2, 6 Total: 12 (3-18)",
+        "@dune99 :game_die:\n**Result**: 3d6 (4, 2, **6**) + 2\n**Total**: 14",
+        "2026-03-02 21:04:55 <bot2> Dune rolls 3D6 + 2 at Unit 7: [4, 2, 6] + 2 = 14",
+        "` 14 ` ⟵ [4, 2, 6] 3d6 + 2",
+        "Dune: 3d6+2 → [4,2,6] = (14)",
+        "[b]Dune[/b] rolled 3d6+2: (4+2+6)+2 = 14",
+        "<Dune> !roll 3d6+2\n<Bot> Dune rolled 4, 2 and 6",
+        "Rolled 3d6+2 : 4, 2, 6 + 2, total 14",
+        "Dune rolls 3d6+2\n4 2 6",
+    ],
+)
+def test_a_dice_line_gives_its_faces_as_entered(attacked, line):
+    (pasted,) = read_rolls(attacked, line)
+    assert (pasted.roll, pasted.note) == (Roll(0, (4, 2, 6), entered=True), "")
+
+
+@pytest.mark.parametrize("line", ["<DiceBot> Dune rolled 3d6+2: 14", "3d6 = 12", "3d6+2 = 14"])
+def test_a_total_loses_its_bonus_so_that_it_is_not_added_twice(attacked, line):
+    assert read_rolls(attacked, line)[0].roll == Roll(0, total=12)
+
+
+def test_the_sheets_bonus_stands_and_the_referee_is_told(attacked):
+    (pasted,) = read_rolls(attacked, "Dune rolled 3d6+5: 17")
+    assert pasted.roll == Roll(0, total=12)
+    assert "+5" in pasted.note
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [
+        ("<DiceBot> Dune rolled 2d8: 7 3", "That is 2d8, but 3d6 was asked for"),
+        ("4 2", "3 dice"),
+        ("4 2 9", "can't show 9"),
+        ("3d6+2: 25", "can't total 23"),
+        ("3d6+2 (4, 2, 6) = 17", "doesn't add up"),
+        ("14", "with the bonus of \\+2 or without"),
+        ("4d6kh3: 4 2 6 1", "4d6kh3"),
+        ("Unit 7 rolls 3d6: 4 2 6", "This is Unit 7's roll"),
+    ],
+)
+def test_a_line_that_does_not_fit_is_refused_with_its_reason(attacked, line, reason):
+    with pytest.raises(Refused, match=reason):
+        read_rolls(attacked, line)
+
+
+def test_several_rollers_are_told_apart_by_name():
+    fight = begin("tub", Ann={}, Bo={})
+    rolls = read_rolls(fight, "<Bot> Bo rolls 1d100: 7\n<Bot> Ann rolled d%: (93)")
+    assert [each.roll for each in rolls] == [Roll(1, (7,)), Roll(0, (93,))]
+    with pytest.raises(Refused, match="Ann and Bo are to roll"):
+        read_rolls(fight, "1d100: 7")
+
+
+def offered(fight, seat, post):
+    entries = [each.choice.entry for each in posts.offers(fight, seat, posts.clauses_of(post))]
+    return [(e.action, *(v for k, v in e.inputs.items() if k != "target")) for e in entries]
+
+
+@pytest.fixture(scope="module")
+def duel():
+    return begin("spirit-power", Aya={"kidou": [{"name": "Ember Thread", "cost": 40}]}, Ben={})
+
+
+@pytest.mark.parametrize(
+    ("post", "entries"),
+    [
+        (
+            "[quote=Ben]I pass.[/quote]Aya grins. She throws a [b]70/30[/b] punch at Ben, then a "
+            "quick strike (speed 60%, strength 40%), and finishes with Ember Thread!",
+            [("strike", "70%", "30%"), ("quick_strike", "40%", "60%"), ("kidou", "Ember Thread")],
+        ),
+        ("She strikes twice with 80% strength and 20% speed.", [("strike", "80%", "20%")] * 2),
+        ("A power strike, 50/100 speed/strength.", [("power_strike", "100%", "50%")]),
+        (
+            "A 40/60 jab and a 60/40 kick.",
+            [("quick_strike", "40%", "60%"), ("strike", "60%", "40%")],
+        ),
+        ("She will not surrender. The wind howls.", []),
+    ],
+)
+def test_a_post_is_offered_as_entries_in_order(duel, post, entries):
+    assert offered(duel, 0, post) == entries
+
+
+def test_answers_come_first_wherever_the_post_has_them(duel):
+    strike = Act(0, "strike", {"strength_share": "60%", "speed_share": "40%"})
+    fight = duel.enter(strike, strike, Act(0, "pass"))
+    post = "Ben kicks, 90/10. He had blocked her punch and takes the other."
+    assert offered(fight, 1, post) == [("block",), ("take",), ("strike", "90%", "10%")]
+
+
+def test_what_follows_the_opponents_answer_waits_for_it():
+    moves = [{"name": "Blast"}, {"name": "Big Blast"}]
+    fight = begin(
+        "power-level",
+        Kael={"speed": 200, "moves": moves},
+        Rusk={"max_hp": 9000, "moves": moves},
+    )
+    (offer,) = posts.offers(fight, 0, posts.clauses_of("Kael fires a Big Blast, then a blast."))
+    assert offer.choice.entry.inputs["move"] == "Big Blast"
+    fight = fight.enter(offer.choice.entry)
+    assert offered(fight, 1, "Rusk counters with his Blast") == [("counter", "Blast")]
+    later = posts.next_offer(fight.enter(Act(1, "take")), 0, offer.rest)
+    assert later.choice.entry.inputs["move"] == "Blast"
+
+
+def test_a_post_names_its_weapon_or_its_spell_and_so_its_author():
+    ann = {"weapons": [{"name": "Sabre"}], "abilities": [{"name": "Ember", "kind": "spell"}]}
+    fight = begin("tub", Bo={}, Ann=ann).enter(Roll(0, (90,)), Roll(1, (5,)))
+    fight = fight.enter(Act(0, "choose_range", {"range": "close"}))
+    assert posts.likely_author(fight, "I swing my sabre at Bo", 0) == 1
+    assert offered(fight, 1, "I swing my sabre at Bo") == [("attack", "Sabre")]
+    assert offered(fight, 1, "Ann pours 7 MP into Ember.") == [("cast", "Ember", "7")]
+    assert offered(fight, 0, "Bo attacks, bare-handed") == [("attack", None)]

@@ -1,0 +1,129 @@
+"""Whatever RefDesk writes it can read, and no text at all can crash a reader."""
+
+import contextlib
+import csv
+import io
+from fractions import Fraction
+from itertools import cycle, islice
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from playing import GAMES
+from refdesk.errors import InputError, Refused
+from refdesk.fight.entries import Entrant, Setup
+from refdesk.fight.fight import Fight
+from refdesk.intake import posts
+from refdesk.intake.dice import read_rolls
+from refdesk.intake.report import report
+from refdesk.intake.roster_csv import roster_csv
+from refdesk.publish.forums import FORUMS
+from refdesk.publish.posts import as_text
+from refdesk.publish.sheets import Profile, sheets_document
+from refdesk.rules.fields import Form
+from refdesk.rules.library import load_ruleset
+from refdesk.rules.sheet import read_sheet
+
+RULES = {game: load_ruleset(game) for game in GAMES}
+AWKWARD = (
+    *("[b]Kai", "Zed[/td]", "x[/nobbc][b]y", "[i]a[/i]", "<b>A</b> &amp; B", "Rank:D", "(HP 8)"),
+    *("/me", "@everyone", "**bold** _it_", "a\\*b", "Speed: 3", "Fire, Ice; Wind", "None", "N/A"),
+    *("=1+1", "-2", "+x", "'quoted", 'say "hi"', "Dagger (old)", "Sea Legs - steady", "# 1", "8)"),
+    *("Tōshirō", "Михаил", "戦士", "x2", "a | b", "www.example.org", "1,000", "Name", "smile :("),
+)
+
+
+def written(field, random):
+    if field.optional and random.random() < 0.3:
+        return None
+    if field.form is Form.LONG_TEXT:
+        return "\n".join(random.choices(AWKWARD, k=random.randrange(4)))
+    if field.form is Form.WHOLE:
+        least = -2000 if field.least is None else field.least
+        return random.randint(least, field.most or 10 ** random.choice([1, 4, 22]))
+    if field.form in (Form.DECIMAL, Form.PERCENT):
+        ratio = Fraction(random.randrange(9999), random.choice([1, 3, 7, 8, 1000, 100_000]))
+        return field.write(ratio % field.most if field.most else ratio)
+    choices = {Form.FLAG: [True, False], Form.CHOICE: [*field.options], Form.DATE: ["2026-03-02"]}
+    return random.choice(choices.get(field.form, AWKWARD))
+
+
+def fighters(rules, count):
+    random = Random(rules.id)
+
+    def record(fields):
+        kept = (field for id_, field in fields.items() if id_ == "name" or random.random() < 0.6)
+        return {field.id: written(field, random) for field in kept}
+
+    def sheet():
+        lists = {
+            id_: [record(items.fields) for _ in range(random.randrange(3))]
+            for id_, items in rules.lists.items()
+        }
+        return read_sheet(rules, record(rules.fields) | lists)
+
+    return [(name, sheet()) for name in islice(cycle(AWKWARD), count)]
+
+
+def read_back(found):
+    assert [str(problem) for draft in found.drafts for problem in draft.problems] == []
+    assert found.unread == []
+    return [(draft.name, draft.over(read_sheet(found.rules, {}))) for draft in found.drafts]
+
+
+@pytest.mark.parametrize("forum", FORUMS)
+@pytest.mark.parametrize("game", GAMES)
+def test_sheets_exported_for_any_forum_read_back(reading, game, forum):
+    everyone = fighters(RULES[game], len(AWKWARD))
+    document = sheets_document(Profile(RULES[game], *fighter) for fighter in everyone)
+    assert read_back(reading(game, as_text(document, FORUMS[forum]))) == everyone
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_roster_reads_back_and_holds_no_formula(reading, game):
+    everyone = fighters(RULES[game], 100)
+    details = {"player": "@dov", "notes": "one\ntwo", "tags": "a, b", "npc": True}
+    exported = roster_csv(RULES[game], ((*fighter, details) for fighter in everyone))
+    found = reading(game, exported)
+    assert read_back(found) == everyone
+    assert found.drafts[0].details == details
+    for row in csv.reader(io.StringIO(exported.decode("utf-8-sig"))):
+        for cell in row:
+            assert not cell.startswith(tuple("=+-@\t\r")) or cell[1:].isdigit()
+
+
+SCRAPS = (
+    *("Name", "Speed", "Weapon", "Weapon 2", "Weapon Buff", "Moves", "Special", "HP", "Element"),
+    *("Repairs end", "Energy strength", "Weapon 1 kind", "This works out to ", "Name: ", "Stats"),
+    *("[b]", "[/b]", "[tr]", "[td]", "[/tr]", "<br>", "[nobbc]", "**", "&#0;", "&#xD800;", "sep="),
+    *("3d6", "d%", "rolls", "Total", "A", "strike", "twice", "kind: ", "1e999", "1/0", "²", "½"),
+    *("1", "0", "25", "1,000", ".5", "9" * 320, "31/31/2026", "x2", "yes", "\n", "\n", "\n\n", " "),
+    *":,;|-+=/%()[]\"\t.'",
+)
+noise = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join)
+
+
+@settings(max_examples=150)
+@given(game=st.sampled_from(GAMES), text=noise, junk=st.binary(max_size=12))
+def test_no_text_crashes_the_sheet_readers(reading, game, text, junk):
+    for source in (text, f"Name: A\nSpeed: {text}", f"Name,Speed,Weapons\n{text}".encode() + junk):
+        with contextlib.suppress(InputError):
+            found = reading(game, source)
+            assert list(report(found))[-1].startswith(RULES[game].name)
+            assert all(draft.name or draft.problems for draft in found.drafts)
+
+
+FIGHTS = [Fight.begin(RULES[game], Setup((Entrant("A"), Entrant("B")))) for game in GAMES[:4]]
+
+
+@settings(max_examples=150)
+@given(fight=st.sampled_from(FIGHTS), text=noise)
+def test_no_text_crashes_the_readers_of_dice_and_posts(fight, text):
+    with contextlib.suppress(Refused):
+        rolls = [each.roll for each in read_rolls(fight, f"A rolls {text}")]
+        assert len(fight.enter(*rolls).entries) == len(rolls)
+    assert all(
+        each.choice.entry.who == 0 for each in posts.offers(fight, 0, posts.clauses_of(text))
+    )

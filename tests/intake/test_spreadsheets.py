@@ -1,0 +1,203 @@
+import csv
+import io
+import zipfile
+from datetime import date
+from fractions import Fraction
+
+import openpyxl
+import pytest
+
+from playing import GAMES
+from refdesk.errors import InputError
+from refdesk.intake.roster_csv import roster_csv
+from refdesk.intake.sources import MOST_BYTES, from_bytes
+from refdesk.intake.workbooks import MOST_ROWS
+from refdesk.league import League
+from refdesk.league.sample import add_samples
+from refdesk.rules.sheet import read_sheet
+
+
+def saved(rows, separator=",", encoding="utf-8", end="\r\n"):
+    out = io.StringIO()
+    csv.writer(out, delimiter=separator).writerows(rows)
+    return out.getvalue().replace("\r\n", end).encode(encoding)
+
+
+def workbook(*grids):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    for at, rows in enumerate(grids):
+        sheet = book.create_sheet() if at else book.active
+        for row in rows:
+            sheet.append([int(c) if isinstance(c, str) and c.isdigit() else c for c in row])
+    book.save(out)
+    return out.getvalue()
+
+
+def open_document(rows):
+    space = "urn:oasis:names:tc:opendocument:xmlns"
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    body = "".join(
+        f"<table:table-row>{''.join(map(cell.format, r))}</table:table-row>" for r in rows
+    )
+    names = " ".join(f'xmlns:{name}="{space}:{name}:1.0"' for name in ("office", "table", "text"))
+    out = io.BytesIO()
+    with zipfile.ZipFile(out, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml",
+            f"<office:document-content {names}><office:body><office:spreadsheet>"
+            f'<table:table table:name="Roster">{body}</table:table>'
+            "</office:spreadsheet></office:body></office:document-content>",
+        )
+    return out.getvalue()
+
+
+def respelled(rows, spell):
+    return [[spell(cell) for cell in row] for row in rows]
+
+
+def grouped(mark):
+    return lambda cell: f"{int(cell):,}".replace(",", mark) if cell.isdigit() else cell
+
+
+RESAVINGS = {
+    "as it is": saved,
+    "semicolons": lambda rows: saved(rows, ";", "cp1252"),
+    "tabs": lambda rows: saved(rows, "\t", "utf-16"),
+    "unmarked utf-16": lambda rows: saved(rows, "\t", "utf-16-le"),
+    "pipes": lambda rows: saved(rows, "|", end="\n"),
+    "old mac": lambda rows: saved(rows, encoding="mac_roman", end="\r"),
+    "dos": lambda rows: saved(rows, encoding="cp850"),
+    "declared separator": lambda rows: b"sep=;\r\n" + saved(rows, ";"),
+    "title and footnote": lambda r: saved([["Roster, March"], [], *r, [], ["Updated 2 March."]]),
+    "empty rows and columns": lambda rows: saved([x for r in rows for x in (["", *r, ""], [""])]),
+    "repeated heading": lambda rows: saved([*rows[:2], rows[0], *rows[2:]]),
+    "shouting": lambda rows: saved([[f" {cell.upper()} " for cell in rows[0]], *rows[1:]]),
+    "columns reversed": lambda rows: saved([row[::-1] for row in rows]),
+    "a fighter to a column": lambda rows: saved(zip(*rows, strict=True)),
+    "thousands commas": lambda rows: saved(respelled(rows, grouped(","))),
+    "thousands dots": lambda rows: saved(respelled(rows, grouped(".")), ";"),
+    "thousands spaces": lambda rows: saved(respelled(rows, grouped("\u202f")), ";"),
+    "decimal commas": lambda r: saved(respelled(r, lambda c: c + ",00" * c.isdigit()), ";"),
+    "german flags": lambda r: saved(
+        respelled(r, lambda c: {"yes": "WAHR", "no": "FALSCH"}.get(c, c))
+    ),
+    "ticks": lambda r: saved(respelled(r, lambda c: {"yes": "✓", "no": ""}.get(c, c))),
+    "xlsx": lambda rows: workbook([["Read me first"]], [["Roster"], [], *rows]),
+    "ods": open_document,
+}
+
+
+@pytest.fixture(scope="module")
+def rosters(tmp_path_factory):
+    found = {}
+    with League(tmp_path_factory.mktemp("rosters") / "sample.refdesk") as league:
+        add_samples(league)
+        for game in GAMES:
+            rules, members = league.games.rules(game), league.roster.ids(game=game)
+            fighters = [(f"Renée {m.name}", m.sheet(rules)) for m in league.roster.members(members)]
+            found[game] = rules, fighters
+    return found
+
+
+@pytest.mark.parametrize("resaving", RESAVINGS)
+@pytest.mark.parametrize("game", GAMES)
+def test_an_exported_roster_reads_back_however_it_is_saved_again(rosters, reading, game, resaving):
+    rules, fighters = rosters[game]
+    exported = roster_csv(rules, ((name, sheet, {}) for name, sheet in fighters))
+    rows = list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))
+    drafts = reading(game, RESAVINGS[resaving](rows)).drafts
+    assert [problem for draft in drafts for problem in draft.problems] == []
+    assert [(draft.name, draft.over(read_sheet(rules, {}))) for draft in drafts] == fighters
+
+
+def test_an_old_excel_file_is_read(samples, sheets):
+    assert sheets("power-level", (samples / "roster.xls").read_bytes()) == [
+        {"name": "Renée", "power_level": 250, "energy_strength": Fraction(3, 5), "dead": False},
+        {"name": "Kael", "power_level": 1500, "energy_strength": Fraction(3, 2), "dead": True},
+    ]
+
+
+def test_a_workbook_gives_dates_flags_and_exact_decimals(sheets):
+    rows = [["Name", "Repairs end", "Shield"], ["Dune", date(2026, 3, 2), True]]
+    assert sheets("mobile-suit", workbook(rows)) == [
+        {"name": "Dune", "repaired_on": "2026-03-02", "shield": True}
+    ]
+    rows = [["Name", "Move 1", "Move 1 strength", "Move 1 kind"], ["A", "Jab", 1.125, "Physical"]]
+    (move,) = sheets("power-level", workbook(rows))[0]["moves"]
+    assert (move["name"], move["strength"], move["kind"]) == ("Jab", Fraction(9, 8), "physical")
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "place", "cause"),
+    [
+        ("power-level", "Name;PL\nA;1.000", "cell B2", '"1.000" could be 1000 or 1'),
+        ("power-level", "Name,Energy strength\nA,1.5", "cell B2", "could be 1.5% or 150%"),
+        ("power-level", "Name,PL,HP\nA,1,500,900", "row 2", "more cells than there are headings"),
+        ("power-level", 'Name,PL,HP\n"A,1,2\nB,3,4\n', "row 2", "never closed"),
+        ("power-level", "Name,Dead\nA,maybe", "cell B2", "neither yes nor no"),
+        ("power-level", "Name,PL,HP\n,3,4", "row 2", "has no name"),
+        ("power-level", "Name,PL\nA,#REF!", "cell B2", "not a number"),
+        ("warrior-race", "Name,PL\nA,1.23457E+19", "cell B2", "rounded by a spreadsheet"),
+        ("mobile-suit", "Name,Repairs end\nA,01/02/2026", "cell B2", "day or month first"),
+    ],
+)
+def test_what_is_ambiguous_names_its_cell_and_cause(reading, game, text, place, cause):
+    problem = reading(game, text.encode()).drafts[0].problems[0]
+    assert problem.place == place
+    assert cause in problem.text
+
+
+def test_other_cells_or_the_referee_settle_an_ambiguous_one(sheets):
+    assert sheets("power-level", b"Name;PL\nA;1.000\nB;250")[0]["power_level"] == 1000
+    assert sheets("power-level", b"Name;PL\nA;1.000", decimal_mark=".")[0]["power_level"] == 1
+    dates = sheets("mobile-suit", b"Name,Repairs end\nA,01/02/2026\nB,13/02/2026")
+    assert dates[0]["repaired_on"] == "2026-02-01"
+
+
+def test_an_unknown_column_and_a_total_are_reported_not_stored(reading):
+    found = reading("power-level", b"Who,PL,Luck\nA,5,1\nB,6,2\nTotal,11,3")
+    assert [draft.name for draft in found.drafts] == ["A", "B"]
+    assert [str(remark) for remark in found.remarks] == [
+        'cell A1: "Who" is read as Name.',
+        'cell C1: The column "Luck"',
+        "row 4: Total | 11 | 3",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Михаил", "cp1251"),
+        ("Łukasz Żółć", "cp1250"),
+        ("Müller’s Ñu", "cp1252"),
+        ("たけし", "cp932"),
+    ],
+)
+def test_an_older_encoding_is_told_and_mentioned(reading, name, encoding):
+    found = reading("power-level", f"Name,PL\n{name},5".encode(encoding))
+    assert found.drafts[0].name == name
+    assert "doesn't state its encoding" in found.remarks[0].text
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (lambda: b"x" * (MOST_BYTES + 1), "larger than 20 MB"),
+        (lambda: b"Name,PL\n" + b"A,1\n" * (MOST_ROWS + 1), "more than 100,000 rows"),
+        (lambda: workbook([["Name"]])[:300], "damaged"),
+        (lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\1", "neither text nor a spreadsheet"),
+    ],
+)
+def test_a_file_that_cannot_be_read_is_refused_by_name(reading, data, cause):
+    with pytest.raises(InputError, match=f"roster.csv: .*{cause}"):
+        reading("power-level", data())
+
+
+def test_a_stray_cell_in_the_far_corner_is_refused_before_room_is_made_for_it():
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"], book.active["XFD1048576"] = "Name", 1
+    book.save(out)
+    with pytest.raises(InputError, match="Cell XFD1048576 is too far out"):
+        from_bytes(out.getvalue(), "far.xlsx")

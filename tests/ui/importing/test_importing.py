@@ -1,0 +1,193 @@
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from refdesk.fight.entries import Note, Roll
+from refdesk.league.imports import Existing
+from refdesk_ui.importing import transfers
+from refdesk_ui.importing.dialog import ImportDialog
+from refdesk_ui.importing.pasting import PostBanner
+
+PATIENCE = 30_000
+
+
+def paste(referee, text):
+    QApplication.clipboard().setText(text)
+    referee.press("Ctrl+V")
+
+
+def drop(referee, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    how = (
+        Qt.DropAction.CopyAction,
+        data,
+        Qt.MouseButton.LeftButton,
+        Qt.KeyboardModifier.NoModifier,
+    )
+    for kind in (QDragEnterEvent, QDropEvent):
+        QApplication.sendEvent(referee.window, kind(QPoint(200, 200), *how))
+
+
+def choose(picker, value):
+    picker.pick(value)
+    picker.activated.emit(picker.currentIndex())
+
+
+def from_menu(referee, words, kind):
+    (item,) = [a for a in referee.window.menus["File"].actions() if words in a.iconText()]
+    item.trigger()
+    return referee.dialog(kind)
+
+
+def finish(referee, dialog):
+    with referee.qtbot.waitSignal(dialog.accepted, timeout=PATIENCE):
+        referee.click(dialog.confirm)
+    referee.press("Shift")  # the window has the keyboard again
+
+
+def reviewing(referee, text):
+    referee.press("Ctrl+I")
+    dialog = referee.dialog(ImportDialog)
+    paste(referee, text)
+    referee.qtbot.waitUntil(lambda: dialog.plan is not None, timeout=PATIENCE)
+    return dialog
+
+
+def rows(model):
+    places = range(model.columnCount())
+    return [[model.data(model.index(r, c)) for c in places] for r in range(model.rowCount())]
+
+
+@pytest.fixture
+def save_as(monkeypatch):
+    return lambda path: monkeypatch.setattr(
+        QFileDialog, "getSaveFileName", lambda *_: (str(path), "")
+    )
+
+
+def test_a_thread_is_reviewed_corrected_stored_and_undone(referee):
+    before = referee.league.roster.members()
+    dialog = reviewing(referee, "Hi all\nName: <b>Zed\nPL: lots\nInt: 5\n\nName: Kestrel\nEnd: 44")
+    assert rows(dialog.model) == [["<b>Zed", "1 problem", "Add"], ["Kestrel", "Clean", "Choose"]]
+    assert dialog.remarks.unread.toPlainText() == "line 1: Hi all"
+    assert rows(dialog.sheet.model)[1:4] == [
+        ["Power level", "lots", "problem"],
+        ["Speed", "10", "default"],
+        ["Intelligence", "5", "line 4"],
+    ]
+    assert not dialog.confirm.isEnabled()
+    referee.click_row(dialog.sheet.table, 1)
+    referee.type("1,200")
+    referee.press("Return")
+    assert rows(dialog.sheet.model)[1] == ["Power level", "1,200", "you"]
+    assert "already on the roster" in dialog.notice.text()
+    choose(dialog.existing, Existing.UPDATE)
+    assert referee.league.roster.members() == before
+    finish(referee, dialog)
+    roster = referee.league.roster
+    assert roster.the_one_called("<b>Zed").stored["power_level"] == 1200
+    assert roster.the_one_called("Kestrel").stored["max_endurance"] == 44
+    assert referee.window.roster().editor.id == roster.the_one_called("<b>Zed").id
+    finish(referee, from_menu(referee, "Undo an import", transfers.UndoDialog))
+    assert roster.members() == before
+
+
+def test_a_label_is_mapped_by_hand_and_remembered(referee):
+    dialog = reviewing(referee, "Name: A\nVitality: 5\nSTA: 3\nReiatsu: 70")
+    dialog.remarks.tabs.setCurrentIndex(1)
+    choose(dialog.remarks.pickers["Reiatsu"], "spirit_power")
+    referee.qtbot.waitUntil(dialog.confirm.isEnabled, timeout=PATIENCE)
+    finish(referee, dialog)
+    assert referee.league.roster.the_one_called("A").stored["spirit_power"] == 70
+    again = reviewing(referee, "Name: B\nREIATSU = 80")
+    assert ["Spirit power", "80", "line 2"] in rows(again.sheet.model)
+
+
+def test_an_exported_roster_is_dropped_on_another_league(referee, save_as, tmp_path):
+    save_as(tmp_path / "roster")
+    dialog = from_menu(referee, "as CSV", transfers.CsvDialog)
+    dialog.game.pick("tub")
+    finish(referee, dialog)
+    roster = referee.league.roster
+    sheets = [(each.name, each.stored) for each in roster.members(roster.ids(game="tub"))]
+    referee.window.desk.open_league(tmp_path / "new.refdesk")
+    drop(referee, tmp_path / "roster.csv")
+    dialog = referee.dialog(ImportDialog)
+    referee.qtbot.waitUntil(dialog.confirm.isEnabled, timeout=PATIENCE)
+    finish(referee, dialog)
+    assert [(each.name, each.stored) for each in referee.league.roster.members()] == sheets
+
+
+def test_a_file_that_cannot_be_read_says_why_in_the_dialog(referee, tmp_path):
+    (tmp_path / "broken.xlsx").write_bytes(b"PK\x03\x04 and no more")
+    drop(referee, tmp_path / "broken.xlsx")
+    dialog = referee.dialog(ImportDialog)
+    referee.qtbot.waitUntil(lambda: "broken.xlsx" in dialog.notice.text(), timeout=PATIENCE)
+    assert not dialog.confirm.isEnabled()
+
+
+def test_pasted_dice_are_checked_and_logged_as_entered(referee):
+    board = referee.start("tub")
+    first, second = (fighter.name for fighter in board.fight.state.fighters)
+    paste(referee, f"<Bot> {first} rolled 2d8: 7 3")
+    assert board.next.notice.text() == "That is 2d8, but 1d100 was asked for."
+    paste(referee, f"[21:04] <Bot> {second} rolls 1d100: 7\n[21:05] <Bot> {first} rolls d100 (93)")
+    assert board.fight.entries == [Roll(1, (7,), entered=True), Roll(0, (93,), entered=True)]
+
+
+def test_a_post_is_offered_entry_by_entry_and_kept_as_narration(referee):
+    board = referee.start("spirit-power")
+    paste(referee, "[i]A 70/30 punch, then a quick strike at 40/60.[/i]")
+    banner = board.findChild(PostBanner)
+    assert board.fight.entries == []
+    referee.click(banner.keep)
+    referee.press("Return", "Ctrl+Z", "Return", "Return")
+    note, *acts = board.fight.entries
+    assert note == Note("A 70/30 punch, then a quick strike at 40/60.")
+    assert [(act.action, act.inputs["strength_share"]) for act in acts] == [
+        ("strike", "70%"),
+        ("quick_strike", "40%"),
+    ]
+
+
+def test_a_secret_declaration_is_not_given_away_as_narration(referee):
+    board = referee.start("tub")
+    board.enter(Roll(0, (90,)), Roll(1, (5,)))
+    referee.say("1")
+    paste(referee, "He waits, and watches the door.")
+    assert board.next.choice.action.id == "wait"
+    assert not board.findChild(PostBanner).keep.isEnabled()
+
+
+def test_a_fight_is_handed_over_from_its_board_and_goes_on(referee, save_as, tmp_path):
+    board = referee.start("power-level")
+    referee.say("1")
+    entries = board.fight.entries
+    save_as(tmp_path / "duel.handover")
+    next(each for each in board.menu_actions() if "Hand over" in each.text()).trigger()
+    finish(referee, referee.dialog(transfers.HandOverDialog))
+    referee.window.desk.open_league(tmp_path / "theirs.refdesk")
+    drop(referee, tmp_path / "duel.handover")
+    finish(referee, referee.dialog(transfers.TakeOverDialog))
+    assert referee.board.fight.entries == entries
+    referee.say("1")
+    assert len(referee.league.fights.open(1).fight.entries) == 2
+
+
+def test_the_fighters_to_hand_over_are_found_and_ticked(referee, save_as, tmp_path):
+    save_as(tmp_path / "one.handover")
+    dialog = from_menu(referee, "Hand over", transfers.HandOverDialog)
+    referee.click(dialog.confirm)
+    assert dialog.notice.text() == "Tick the fighters to hand over."
+    referee.fill(dialog.search, "kestrel")
+    referee.click(dialog.tick_all)
+    finish(referee, dialog)
+    drop(referee, tmp_path / "one.handover")
+    taking = referee.dialog(transfers.TakeOverDialog)
+    taking.existing.pick(Existing.ADD)
+    count = len(referee.league.roster.ids())
+    finish(referee, taking)
+    assert len(referee.league.roster.called("Kestrel")) == 2
+    assert len(referee.league.roster.ids()) == count + 1
