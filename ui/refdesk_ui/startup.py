@@ -3,7 +3,6 @@
 import signal
 import sys
 import traceback
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from types import TracebackType
@@ -11,6 +10,7 @@ from types import TracebackType
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from refdesk import __version__
 from refdesk.errors import RefDeskError
 from refdesk.files import data_folder
 from refdesk.league import League, LeagueError
@@ -18,6 +18,7 @@ from refdesk.league.league import default_path
 from refdesk_ui import theme
 from refdesk_ui.desk import preferences
 from refdesk_ui.league import recover
+from refdesk_ui.lock import LockedLeague
 from refdesk_ui.main_window import MainWindow
 
 
@@ -48,7 +49,7 @@ def _last_league() -> Path:
 def _open(path: Path | None) -> League | None:
     while path is not None:
         try:
-            return League(path)
+            return LockedLeague(path)
         except LeagueError as error:
             print(error, file=sys.stderr)
             path = recover(path, error)
@@ -59,16 +60,10 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
     """Tell the referee of an error, and carry on. An unexpected one is also written to a log."""
     message = str(error)
     if not isinstance(error, RefDeskError):
-        log = data_folder() / "errors.log"
-        with suppress(OSError):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            with log.open("a", encoding="utf-8") as file:
-                details = traceback.format_exception(kind, error, trace)
-                file.writelines([f"\n{datetime.now():%Y-%m-%d %H:%M:%S}\n", *details])
         message = (
             f"RefDesk met an error that it did not expect ({kind.__name__}: {error}). Everything "
-            f"entered before it is stored, and you can carry on. The details are in {log}."
-        )
+            "entered before it is stored, and you can carry on. "
+        ) + _log("".join(traceback.format_exception(kind, error, trace)))
     if any(
         box.isVisible() for box in QApplication.topLevelWidgets() if box.objectName() == "error"
     ):
@@ -77,5 +72,18 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
         QMessageBox.Icon.Warning, "RefDesk", message, parent=QApplication.activeWindow()
     )
     box.setObjectName("error")
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.exec()
+
+
+def _log(details: str) -> str:
+    """Add to the log of errors. Says where to find it, or why it could not be written."""
+    log = data_folder() / "errors.log"
+    try:
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S}, RefDesk {__version__}\n{details}")
+    except OSError as error:
+        return f"The details could not be written to {log}: {error.strerror}."
+    return f"The details are in {log}."
