@@ -17,6 +17,10 @@ class Fuel:
         self._left = self._most = most
         self._shared = _shared.get()
 
+    @property
+    def spent(self) -> int:
+        return self._most - self._left
+
     def spend(self, amount: int = 1) -> None:
         self._left -= amount
         if self._left < 0:

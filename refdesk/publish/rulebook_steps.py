@@ -117,7 +117,8 @@ class Teller:
                 verb = "rises" if isinstance(amount, Constant) else "changes"
                 return f"{self.place(place)} {verb} by {words(amount)}"
             case s.Set(place, value):
-                return f"{self.place(place)} becomes {words(value)}"
+                name, given = self.place(place), words(value)
+                return f"{name} becomes {'what was chosen' if given == name else given}"
             case s.Apply():
                 return self._applied(step)
             case s.Remove(status, bearer):

@@ -138,15 +138,17 @@ class Scene(Struct):
 
     def fit_pools(self, fuel: Fuel | None = None) -> None:
         """Fill the pools that are new, and keep all within bounds that may have moved."""
-        fuel = fuel or Fuel()
+        own = Fuel()
         for pool in self.rules.pools:
             owners = list(self.owners(pool))
-            fuel.spend(1 + len(owners) // _POOLS_A_STEP)
+            own.spend(1 + len(owners) // _POOLS_A_STEP)
             for owner in owners:
                 key = (owner, pool.id)
                 known = key in self.pools
-                value = self.pools[key] if known else pool.start.work(self.env(owner, fuel)).value
-                self.pools[key] = self.bounded(owner, pool, value, fuel)
+                value = self.pools[key] if known else pool.start.work(self.env(owner, own)).value
+                self.pools[key] = self.bounded(owner, pool, value, own)
+        if fuel is not None:  # one fighter's share, or a crowded fight would pay for its size
+            fuel.spend(own.spent // max(1, len(self.fighters)))
 
     def value(self, owner: Ref, key: str) -> Value:
         found = self.read(owner, key, Fuel())

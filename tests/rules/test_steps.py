@@ -4,6 +4,8 @@ from refdesk.errors import Refused
 from refdesk.fight.entries import Act, Entrant, Roll, Setup
 from refdesk.fight.examples import run_examples
 from refdesk.fight.fight import Fight
+from refdesk.formula.fuel import MOST_WORK, Fuel
+from refdesk.rules.library import load_ruleset
 from refdesk.rules.load import read_ruleset
 
 GAME = """name: Trial
@@ -122,3 +124,11 @@ examples:
 """
     (example,) = run_examples(read_ruleset("trial", text, "trial.yaml"))
     assert example.faults == ()
+
+
+def test_a_crowded_fight_does_not_run_out_of_fuel():
+    entrants = tuple(Entrant(f"F{seat}", side=str(seat % 2)) for seat in range(100))
+    fight = Fight.begin(load_ruleset("power-level"), Setup(entrants))
+    fuel = Fuel()
+    fight.state.fork().fit_pools(fuel)
+    assert 0 < fuel.spent * 2 * len(entrants) < MOST_WORK  # two gains for each fighter beaten

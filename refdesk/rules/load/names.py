@@ -15,6 +15,7 @@ from refdesk.formula.values import (
     TEXT,
     Kind,
     Type,
+    in_sentence,
     label_for,
     list_of,
     record_of,
@@ -212,5 +213,9 @@ class Names:
         pool = read_pool(owner, id_, node, self.scope_of(owner), self._lists)
         if pool.most is not None and owner != PAIR:
             self.scales.name(owner, f"{id_}.max", node, pool.most)
-            self._store(owner, f"{id_}.max", (Ceiling(pool), Word(f"Full {pool.label}", pool.type)))
+            self._store(
+                owner,
+                f"{id_}.max",
+                (Ceiling(pool), Word(f"Full {in_sentence(pool.label)}", pool.type)),
+            )
         return pool, Word(pool.label, table_of(pool.type) if owner == PAIR else pool.type)

@@ -44,7 +44,7 @@ class CalculatorView(QWidget):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.currentRowChanged.connect(self._take)
         self.box = FormulaBox("Formula", self._suggest)
-        self.box.setFixedHeight(84)
+        self.box.setFixedHeight(108)
         self.box.setPlaceholderText("Type a formula")
         self.box.textChanged.connect(self._work)
         self.fighters = (Picker("Fighter"), Picker("Opponent"))

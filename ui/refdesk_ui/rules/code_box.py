@@ -161,6 +161,8 @@ class CodeBox(FormulaBox):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        if event.size().height() < event.oldSize().height():  # as when problems appear beneath
+            self.ensureCursorVisible()
         view = self.viewport().geometry()
         self._gutter.setGeometry(view.x() - _Gutter.WIDTH, view.y(), _Gutter.WIDTH, view.height())
 

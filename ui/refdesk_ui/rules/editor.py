@@ -45,7 +45,7 @@ class RulesEditor(QWidget):
         self._stored = ""
         self._loads = False
         self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self.save)
+        self._timer.timeout.connect(self._paused)
         self.code = CodeBox("Ruleset", lambda before: completions(before, self.rules))
         self.code.textChanged.connect(self._timer.start)
         self.problems = QListWidget()
@@ -144,6 +144,13 @@ class RulesEditor(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.save()
         super().hideEvent(event)
+
+    def _paused(self) -> None:
+        popup = self.code.completer.popup()
+        if popup is not None and popup.isVisible():
+            self._timer.start()  # a name that is half typed is no fault yet
+        else:
+            self.save()
 
     def _read(self, text: str) -> None:
         try:

@@ -16,7 +16,7 @@ from refdesk.rules.model import Ruleset
 from refdesk_ui.board.board import Board
 from refdesk_ui.desk import Desk
 from refdesk_ui.widgets.controls import Picker, button
-from refdesk_ui.widgets.layout import STRETCH, column, row
+from refdesk_ui.widgets.layout import STRETCH, column, row, scrolling
 from refdesk_ui.widgets.notice import Notice
 
 
@@ -43,9 +43,9 @@ class ScratchFight(QWidget):
         self.keep_button = button("Keep as an example…")
         self.notice = Notice()
         bar = row(self.kind, self.restart_button, STRETCH, self.keep_button)
-        self._column = column(bar, self.notice, STRETCH)
-        self._column.setContentsMargins(0, 8, 0, 0)
-        self.setLayout(self._column)
+        self._area = scrolling(QWidget())  # so that a crowded board never stretches the window
+        self.setLayout(column(bar, self.notice, self._area))
+        self.setContentsMargins(0, 8, 0, 0)
         self.destroyed.connect(partial(_throw_away, self._desk.league, self._folder))
 
     @property
@@ -94,7 +94,7 @@ class ScratchFight(QWidget):
     def _put(self, board: Board | None) -> None:
         if self.board is not None:
             self._desk.changed.disconnect()
-            self.board.hide()
+            self._area.takeWidget()
             self.board.deleteLater()
         self.board = board
         if board is not None:
@@ -104,7 +104,7 @@ class ScratchFight(QWidget):
             for action in board.findChildren(QAction):  # the editor beside it wants Ctrl+Z too
                 action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             board.refreshed.connect(self.changed)
-            self._column.insertWidget(2, board, 1000)
+            self._area.setWidget(board)
 
 
 def _throw_away(league: League, folder: "TemporaryDirectory[str]", *_: object) -> None:
