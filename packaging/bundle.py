@@ -1,0 +1,50 @@
+"""Builds RefDesk as one folder that runs without Python: `python3 packaging/bundle.py [FOLDER]`.
+
+It is built from a fresh install in an environment of its own, so that it holds what the wheel
+holds, and nothing that merely happens to be on this machine.
+"""
+
+import argparse
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parent
+
+
+def build(destination: Path) -> Path:
+    with TemporaryDirectory(prefix="refdesk-bundle-") as folder:
+        work = Path(folder)
+        venv.create(work / "venv", with_pip=True, symlinks=os.name != "nt")
+        python = work / "venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+        def run(*arguments: str | Path) -> None:
+            subprocess.run([python, "-m", *arguments], check=True, cwd=work)
+
+        run("pip", "install", "--quiet", "--disable-pip-version-check", f"{ROOT}[bundle]")
+        places = ("--distpath", destination, "--workpath", work / "build")
+        run("PyInstaller", "--noconfirm", "--log-level=WARN", *places, HERE / "refdesk.spec")
+        bundle = destination / "RefDesk"
+        shutil.copytree(work / "build" / "refdesk" / "licences", bundle / "licences")
+    if sys.platform == "linux":
+        shutil.copy(HERE / "refdesk.desktop", bundle)
+        shutil.copy(ROOT / "resources" / "icons" / "refdesk.svg", bundle)
+    return bundle
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description="Build RefDesk as one folder.")
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT / "dist", help="default: dist")
+    try:
+        print(f"Built {build(parser.parse_args().folder.resolve())}")
+    except subprocess.CalledProcessError:
+        sys.exit("The bundle was not built. The reason is above.")
+
+
+if __name__ == "__main__":
+    main()
