@@ -40,6 +40,7 @@ def set_up(with_tools: bool) -> None:
     project = f"{ROOT}[dev]" if with_tools else ROOT
     pip = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
     run(*pip, "--editable", project, failure="pip could not install RefDesk. Its reason is above.")
+    run(PYTHON, "-m", "compileall", "-q", ROOT / "refdesk", ROOT / "ui", failure="Set-up failed.")
     stamp.write_text(f"{digest} tools" if with_tools else digest)
 
 

@@ -311,7 +311,7 @@ awards:
                     stat_points: 2
                 - if: >
                     self = (victim.last_hurt_by otherwise first(side))
-                    and team != "" and not victim.team in ["", team]
+                    and team != "" and victim.team not in ["", team]
                   then:
                     - pay: 1000
                       to: team

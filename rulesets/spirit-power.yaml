@@ -84,8 +84,7 @@ pools:
 statuses:
   warded:
     about: An item cuts each hit that this fighter answers in their next phase.
-    counts: turn_end
-    lasts: 2
+    lasts: 2 turns
     stacks: true
 
 flow:

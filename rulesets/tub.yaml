@@ -185,7 +185,7 @@ statuses:
   boosted: {label: Boost, stacks: true}
   affected: {label: Skill or item, stacks: true}
   persona: {about: Fighting with another persona's base stats.}
-  recovering: {blocks: all, lasts: 2, about: Declares nothing in the round after a double attack.}
+  recovering: {blocks: all, lasts: 2 rounds, about: Declares nothing in the round after a double attack.}
   walled: {about: Can't move until an enemy is at close range.}
 
 flow:
@@ -471,7 +471,7 @@ routines:
         damage: >
           if(power = resistance and ruling.equal_stats = "zero", 0, max(1, power - resistance))
           * if(opposed, 2, 1)
-    - hint: "{max(0, min(chance, 100))}% to hit for {damage}"
+    - hint: "{clamp(chance, 0, 100)}% to hit for {damage}"
     - let: {hit: chance >= 100, critical: chance >= 200}
       quiet: true
     - if: chance > 0 and chance < 100

@@ -120,13 +120,12 @@ awards:
               steps:
                 - do: duel
                   with: {victor: rival in entered.beat}
+        - else_if: count(fighters) = 2
+          then:
+            - do: duel
+              with: {rival: first(opponents), victor: won and not entered.fell}
           else:
-            - if: count(fighters) = 2
-              then:
-                - do: duel
-                  with: {rival: first(opponents), victor: won and not entered.fell}
-              else:
-                - do: team_fight
+            - do: team_fight
     - if: entered.danger != "none"
       then:
         - let:

@@ -109,7 +109,7 @@ def sums(pane):
 
 def log_text(board):
     model = board.log.model
-    return "\n".join(model.data(model.index(row)) for row in range(model.rowCount()))
+    return "\n".join(model.data(model.index(row, 0)) for row in range(model.rowCount()))
 
 
 def hp(board):

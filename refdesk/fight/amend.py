@@ -1,6 +1,7 @@
 """Amending: changes one earlier entry, and replays the rest with the dice that were rolled."""
 
 from collections import deque
+from collections.abc import Callable
 from random import Random
 
 from msgspec import Struct
@@ -36,7 +37,11 @@ class Amendment(Struct, frozen=True):
 
 
 def amend(
-    fight: Fight, number: int, entry: Entry | None, random: Random | None = None
+    fight: Fight,
+    number: int,
+    entry: Entry | None,
+    random: Random | None = None,
+    report: Callable[[int, int], None] = lambda done, of: None,
 ) -> Amendment:
     """Replace entry `number`, or with None remove it. Raises `Refused` if the new one won't do.
 
@@ -49,6 +54,7 @@ def amend(
     later = deque(range(number + 1, len(fight.log)))
     dropped, new_rolls = [], []
     while later:
+        report(later[0], len(fight.log))
         state = log[-1].state
         old = _roll_for(state, fight, later)
         dice = next(iter(question(state).dice.values()), None)

@@ -15,6 +15,7 @@ from refdesk.fight.moves import names_for
 from refdesk.fight.questions import question
 from refdesk.fight.run import Run
 from refdesk.fight.state import Names, State
+from refdesk.formula.fuel import one_budget
 from refdesk.formula.template import Text, plain, sentence
 from refdesk.formula.terms import Env
 from refdesk.formula.values import Ref, Value, in_sentence
@@ -81,11 +82,12 @@ def _is_offered(state: State, action: Action, seat: int) -> bool:
 
 def choices(state: State, seat: int, memory: Mapping[str, Plain] | None = None) -> list[Choice]:
     """One for each way to fill in each action. `memory` has what earlier fights remembered."""
-    return [
-        consider(state, action, Act(seat, action.id, inputs))
-        for action in open_actions(state, seat)
-        for inputs in variants(state, action, seat, memory)
-    ]
+    with one_budget():
+        return [
+            consider(state, action, Act(seat, action.id, inputs))
+            for action in open_actions(state, seat)
+            for inputs in variants(state, action, seat, memory)
+        ]
 
 
 def variants(

@@ -145,7 +145,7 @@ class Changed(Struct, frozen=True):
         if (unbounded := self.before + cause.number) == self.after:
             line = Line(self.title, "", sum_, after, Role.CHANGE)
         else:
-            limit = "stops at 0" if lost else "stops at its maximum"
+            limit = f"stops at {after}" if lost else "stops at its maximum"
             line = Line(
                 self.title, limit, f"{sum_} = {show(unbounded, self.type)}", after, Role.SETTING
             )

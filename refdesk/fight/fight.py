@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from refdesk.fight.engine import Played, apply, start
-from refdesk.fight.entries import Entrant, Entry, Join, Plain, Setup
+from refdesk.fight.entries import Entrant, Entry, Plain, Setup
 from refdesk.fight.events import Changed
 from refdesk.fight.questions import Question, listed, question
 from refdesk.fight.state import State
@@ -40,7 +40,7 @@ class Fight(Struct, frozen=True, eq=False):
     @property
     def entrants(self) -> list[Entrant]:
         """By seat, with those who joined late."""
-        return [*self.setup.entrants, *(e.entrant for e in self.entries if isinstance(e, Join))]
+        return [*self.state.entrants]
 
     @property
     def title(self) -> str:

@@ -186,7 +186,9 @@ def _await_declarations(_: t.AwaitDeclarations, run: Run) -> bool | None:
 @_perform.register
 def _next_turn(_: t.NextTurn, run: Run) -> None:
     state = run.state
-    fighter = next((f for f in state.standing() if f.seat not in state.acted), None)
+    priorities = {seat: each.priority for seat, each in state.declared.items()}
+    to_act = (each for each in state.standing() if each.seat not in state.acted)
+    fighter = max(to_act, key=lambda each: priorities.get(each.seat, 0), default=None)
     run.events.append(Opened(Purpose.UPKEEP))
     if fighter is None:
         state.turn = None

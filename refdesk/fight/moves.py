@@ -6,7 +6,7 @@ from refdesk.errors import Refused, did_you_mean
 from refdesk.fight import state as t
 from refdesk.fight.actions import pay_and_announce, read_inputs, title_of, vet, work_lets
 from refdesk.fight.entries import Act, Roll
-from refdesk.fight.events import Declared, Dice, Opened, Purpose, Rolled, Said, Tone
+from refdesk.fight.events import Declared, Dice, Opened, Purpose, Rolled, Said, Shown, Tone
 from refdesk.fight.questions import Asking, Question, question
 from refdesk.fight.run import Run
 from refdesk.fight.steps import take_roll
@@ -38,8 +38,13 @@ def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
     state.memory = {**state.memory, **inputs.remembered}
     is_own = action.any_time and action.id not in asked.actions
     if asked.asking is Asking.DECLARE and not is_own and not at_once:
-        title = title_of(action, Env(state, names, run.fuel))
-        state.declared = {**state.declared, fighter.seat: t.Declaration(action, names)}
+        env = Env(state, names, run.fuel)
+        title = title_of(action, env)
+        priority = action.priority.work(env) if action.priority else None
+        if priority and priority.number:
+            vetting.append(Shown(f"Priority, {fighter.name}", priority))
+        declaration = t.Declaration(action, names, priority.number if priority else 0)
+        state.declared = {**state.declared, fighter.seat: declaration}
         secret = (Said(sentence(fighter.ref, ": ", title, ".")), *vetting)
         run.events += [Opened(Purpose.DECLARING), Declared(fighter.ref, secret)]
         return replace(entry, inputs=inputs.written)

@@ -276,6 +276,7 @@ def bring_in(run: Run, entrant: e.Entrant) -> Fighter:
         sheet = read_sheet(run.rules, entrant.sheet)
     except InputError as error:
         raise InputError(f"{entrant.name}: {error}") from None
+    run.state.entrants += (entrant,)
     return run.state.seat(entrant.name.strip(), entrant.side.strip(), sheet)
 
 

@@ -8,6 +8,7 @@ from refdesk.errors import FormulaError, Refused
 from refdesk.fight.events import Changed, Dice, Event, Said, Shown, Tone
 from refdesk.fight.state import Close, Names, Resume, State, StatusSteps, Task
 from refdesk.formula.numbers import MOST_DIGITS, Number, exact, too_large
+from refdesk.formula.resolve import MOST_DICE, MOST_SIDES
 from refdesk.formula.template import Text, sentence
 from refdesk.formula.terms import Env, Fuel, Term, Unset, Worked
 from refdesk.formula.values import Kind, Ref, Value
@@ -15,9 +16,6 @@ from refdesk.rules import steps as s
 from refdesk.rules.fields import Field
 from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Showing
 from refdesk.rules.scene import Fighter, Status, pair
-
-MOST_DICE = 1_000
-MOST_SIDES = 1_000_000
 
 
 class Run:

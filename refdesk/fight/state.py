@@ -11,7 +11,7 @@ from typing import TypeAlias
 
 from msgspec import Struct, field
 
-from refdesk.fight.entries import Plain
+from refdesk.fight.entries import Entrant, Plain
 from refdesk.fight.events import Dice
 from refdesk.formula.numbers import Number
 from refdesk.formula.template import Text
@@ -126,6 +126,7 @@ class Declaration(Struct, frozen=True):
     action: s.Action
     names: Names
     """Its inputs."""
+    priority: Number = 0
 
 
 class Award(Struct, frozen=True, omit_defaults=True):
@@ -143,6 +144,8 @@ class Award(Struct, frozen=True, omit_defaults=True):
 
 
 class State(Scene):
+    entrants: tuple[Entrant, ...] = ()
+    """How each fighter came in, by seat."""
     agenda: list[Task] = field(default_factory=list)
     names: Names = field(default_factory=dict)
     """The inputs, rolls and other names of the steps now running."""

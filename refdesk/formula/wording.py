@@ -56,12 +56,12 @@ class _Phrase(NamedTuple):
 
 
 def words(term: Term, worked: Worked | None = None) -> str:
-    """`energy strength × Beam's strength × power level`"""
+    """`strength + Sword's edge − Bo's armor`"""
     return _words(term, worked).text
 
 
 def figures(worked: Worked) -> str:
-    """`50% × 5 × 110`"""
+    """`12 + 3 − 5`"""
     return _figures(worked).text
 
 

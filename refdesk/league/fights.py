@@ -29,6 +29,9 @@ from refdesk.rules.model import Ruleset
 __all__ = ["Fights", "Kept", "Listing", "Stage"]
 
 _MOST_KEPT_OPEN = 16
+# Every entry runs these, and peewee takes longer to build a query than SQLite to run it.
+_STANDING = "SELECT head, redo, copied, void, held_until, granted FROM fight WHERE id = ?"
+_NEW_ENTRY = "INSERT INTO entry (fight, parent, undo_to, at, entry, results) VALUES (?,?,?,?,?,?)"
 
 
 class Fights:
@@ -86,12 +89,9 @@ class Fights:
 
     def open(self, number: int) -> Kept:
         """The fight as it is stored now, even if another program has just changed it."""
-        row = FightRow
-        query = row.select(row.head, row.redo, row.copied, row.void, row.held_until, row.granted)
         with self._store.reading() as database:
-            is_possible = 0 < number < 2**63
             found = (
-                database.execute(query.where(row.id == number)).fetchall() if is_possible else []
+                database.execute_sql(_STANDING, (number,)).fetchall() if 0 < number < 2**63 else []
             )
             if not found:
                 raise InputError(f"This league has no fight {number}.")
@@ -111,6 +111,13 @@ class Fights:
             del self._kept[next(iter(self._kept))]
         return kept
 
+    def to_replay(self, number: int) -> int:
+        """How many entries `open` may have to play again. It is 0 for a fight that is open."""
+        if number in self._kept:
+            return 0
+        with self._store.reading() as database:
+            return int(EntryRow.select().where(EntryRow.fight == number).count(database))
+
     def enter(self, number: int, *entries: Entry) -> Kept:
         """Make these entries, all or none. One undo takes them all back."""
         with self._store.writing():
@@ -124,15 +131,10 @@ class Fights:
             ids = list(old.ids[: _shared(old.fight, fight)])
             for played in fight.log[len(ids) :]:
                 assert played.entry is not None
-                row = EntryRow.insert(
-                    fight=number,
-                    parent=ids[-1],
-                    undo_to=old.head if played is fight.log[-1] else ids[-1],
-                    at=self._store.now(),
-                    entry=dumps(to_plain(played.entry)),
-                    results=dumps(results(played)),
-                )
-                ids.append(row.execute(database))
+                undo_to = old.head if played is fight.log[-1] else ids[-1]
+                entry, outcome = dumps(to_plain(played.entry)), dumps(results(played))
+                row = (number, ids[-1], undo_to, self._store.now(), entry, outcome)
+                ids.append(database.execute_sql(_NEW_ENTRY, row).lastrowid)
             is_undo = len(fight.log) == _shared(old.fight, fight) < len(old.ids)
             redo = (*old.redo, old.head) if is_undo else ()
             return self._move(
@@ -218,10 +220,8 @@ class Fights:
         return kept
 
     def _move(self, old: Kept, new: Kept) -> Kept:
-        number, shared = (
-            old.number,
-            _shared(self._changeable(old).fight, self._changeable(new).fight),
-        )
+        number = old.number
+        shared = _shared(self._changeable(old).fight, self._changeable(new).fight)
         if not old.fight.log[shared - 1].state.settled:
             new = replace(new, granted=self._withdrawn(old).granted)
         for played in reversed(old.fight.log[shared:]):
@@ -246,8 +246,9 @@ class Fights:
             day = kept.held_until or date.fromisoformat(kept.fight.setup.date)
             self._consequences.grant(kept.number, kept.fight, day)
             kept = replace(kept, granted=day)
-        update = FightRow.update(**self._columns(kept)).where(FightRow.id == kept.number)
-        update.execute(self._store.database)
+        columns = self._columns(kept)
+        update = f"UPDATE fight SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?"
+        self._store.database.execute_sql(update, (*columns.values(), kept.number))
         self._store.announce(Change(Topic.FIGHT, kept.number))
         self._kept[kept.number] = kept
         return kept

@@ -169,6 +169,7 @@ def _actions(actions: Iterable[s.Action], teller: Teller) -> Iterator[Block]:
         )
         facts = [
             ("When", "at any time" if action.any_time else ""),
+            ("Priority", words(action.priority) if action.priority else ""),
             ("Open if", words(action.when) if action.when else ""),
             ("Choose", "; ".join(map(_input, action.inputs))),
             *(("Needs", rule_in_words(rule)) for rule in action.requires),

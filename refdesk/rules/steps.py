@@ -99,6 +99,8 @@ class Action(Struct, frozen=True):
     say: Template | None
     steps: Steps
     any_time: bool = False
+    priority: Term | None = None
+    """With simultaneous turns, higher ones resolve first, whatever the turn order."""
 
 
 class Let(Step, frozen=True):

@@ -13,7 +13,7 @@ from refdesk.fight.chronicle import Chronicle
 from refdesk.fight.fight import Fight
 from refdesk.fight.performance import snapshot
 from refdesk.formula.template import plain
-from refdesk.rules.library import load_ruleset
+from refdesk.rules.library import load_ruleset, ruleset_from_text
 
 RAY = {"moves": [{"name": "Ray", "strength": 4}]}
 
@@ -187,3 +187,21 @@ def test_dice_that_an_amendment_calls_for_are_rolled_and_reported():
     closer = amend(amendment.fight, 3, e.Act(1, "choose_range", {"range": "close"}), Random(0))
     assert [text.split(",")[0] for text in closer.new_rolls] == ["Ryker: roll for a critical"]
     assert closer.dropped == ()
+
+
+def test_a_declaration_with_priority_resolves_before_a_faster_fighter_s():
+    text = """
+        name: Quick draw
+        sheet: {speed: 1}
+        pools: {hp: 1}
+        flow: {turns: simultaneous, order: speed}
+        actions:
+          shoot:
+            inputs: {target: one of enemies, from_the_hip: no}
+            priority: if(from_the_hip, 1, 0)
+            steps: [change: {target.hp: -1}]
+    """
+    setup = e.Setup((e.Entrant("Ada", {"speed": 9}), e.Entrant("Bo")))
+    fight = Fight.begin(ruleset_from_text("quick-draw", text), setup).enter(e.Act(0, "shoot"))
+    assert fight.enter(e.Act(1, "shoot")).outcome == "Ada wins"
+    assert fight.enter(e.Act(1, "shoot", {"from_the_hip": True})).outcome == "Bo wins"

@@ -1,8 +1,9 @@
 """Help: the manual's pages, read offline."""
 
+from html import escape
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import QByteArray, Qt, QUrl
 from PySide6.QtGui import QKeySequence, QTextDocument
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
@@ -17,13 +18,22 @@ if TYPE_CHECKING:
 _CONTENTS = "README.md"
 
 
+class _Pages(QTextBrowser):
+    def loadResource(self, kind: int, address: QUrl | str) -> object:
+        """An example game is shown as the text that it is."""
+        found = super().loadResource(kind, address)
+        if QUrl(address).path().endswith(".yaml") and isinstance(found, QByteArray):
+            return f"<pre>{escape(bytes(found.data()).decode())}</pre>"
+        return found
+
+
 class Manual(QDialog):
     def __init__(self, parent: QWidget, page: str = _CONTENTS) -> None:
         super().__init__(parent)
         self.setWindowTitle("RefDesk manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(860, 660)
-        self.browser = QTextBrowser()
+        self.browser = _Pages()
         self.browser.setAccessibleName("Manual")
         self.browser.document().setDocumentMargin(18)
         back = button("Back", self.browser.backward)

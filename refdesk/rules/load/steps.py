@@ -27,7 +27,7 @@ MOST_WRITTEN_OUT = 150_000
 """Characters of routines and answers, counted once for each use."""
 
 ACTION_KEYS = (
-    *("label", "title", "about", "when", "any_time", "inputs"),
+    *("label", "title", "about", "when", "any_time", "priority", "inputs"),
     *("let", "requires", "warns", "costs", "cooldown", "say", "steps"),
 )
 STEP_KEYS = {
@@ -99,6 +99,7 @@ class StepReader:
             scalars.maybe_template(node["say"], scope),
             self._steps(context, node["steps"]),
             scalars.flag(node["any_time"]),
+            scalars.maybe_formula(node["priority"], scope, Kind.NUMBER),
         )
 
     def _steps(self, context: Context, node: Node) -> s.Steps:

@@ -1,11 +1,13 @@
 """Overruling, amending and adding to a fight, through the board's dialogs."""
 
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from driving import hp, log_text, sums
-from refdesk.fight.entries import Setup
+from refdesk.fight.entries import Act, Setup
+from refdesk.league import League
 from refdesk.rules.sheet import read_sheet
 from refdesk_ui.board import additions, overrides
 from refdesk_ui.board.amend import AmendDialog
@@ -242,3 +244,22 @@ def test_names_stay_text_and_may_be_shared(referee):
         if each.textFormat() is Qt.TextFormat.AutoText
     ]
     assert [each.text() for each in guessing if "Kai" in each.text()] == []
+
+
+def test_a_long_fight_is_opened_and_amended_off_the_window_s_thread(referee, board, qtbot):
+    passes = [Act(1 - turn % 2, "pass") for turn in range(250)]
+    with League(referee.league.path) as elsewhere:
+        number = elsewhere.fights.start(
+            board.fight.rules, replace(board.fight.setup, force="again")
+        ).number
+        elsewhere.fights.enter(number, *passes)
+    screen = referee.window.fights()
+    screen.show_fight(number)
+    assert screen.board is None
+    qtbot.waitUntil(lambda: screen.board is not None)
+    referee.click_row(screen.board.log.view, 3)
+    screen.board.commands.amend.trigger()
+    dialog = referee.dialog(AmendDialog)
+    qtbot.waitUntil(lambda: "just as it is now" in dialog.outcome.toPlainText())
+    give_reason(referee, AmendDialog, "a second look")
+    qtbot.waitUntil(lambda: len(screen.board.fight.entries) == 251)

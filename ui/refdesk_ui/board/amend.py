@@ -18,9 +18,11 @@ from refdesk.formula.template import plain
 from refdesk_ui.board.inputs import InputsForm
 from refdesk_ui.widgets.controls import Picker
 from refdesk_ui.widgets.dialog import FormDialog, ReasonBox
+from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.text import caption
 
 _MOST_LISTED = 150
+_MOST_AT_ONCE = 200
 
 
 class AmendDialog(FormDialog):
@@ -32,6 +34,8 @@ class AmendDialog(FormDialog):
         self._fight, self._keep = fight, keep
         self._seed = SystemRandom().getrandbits(64)  # so that what is shown is what is accepted
         self._choices: list[Choice] = []
+        self._amended = fight
+        self._job: Job[Amendment] | None = None
         first = max(1, number - _MOST_LISTED // 2)
         numbers = range(first, min(len(fight.log), first + _MOST_LISTED))
         self.entry = Picker("Entry", ((f"{n}. {self._describe(n)}", n) for n in numbers))
@@ -64,12 +68,19 @@ class AmendDialog(FormDialog):
         assert isinstance(self.entry.picked, int)
         return self.entry.picked
 
+    def accept(self) -> None:
+        with self.notice.catching():
+            reason = self.reason.reason()
+            text = f"The referee amended entry {self._number}. Reason: {reason}"
+
+            def keep(amendment: Amendment) -> None:
+                self._amended = amendment.fight.enter(Note(text, official=True))
+                super(AmendDialog, self).accept()
+
+            self._replay(reason, keep)
+
     def submit(self) -> None:
-        note = Note(
-            f"The referee amended entry {self._number}. Reason: {self.reason.reason()}",
-            official=True,
-        )
-        self._keep(self._amendment(self.reason.reason()).fight.enter(note))
+        self._keep(self._amended)
 
     def _describe(self, number: int) -> str:
         log = self._fight.log
@@ -123,33 +134,50 @@ class AmendDialog(FormDialog):
             return replace(entry, values=dict.fromkeys(entry.values, text))
         return replace(entry, text=text) if isinstance(entry, Note) else entry
 
-    def _amendment(self, force: str) -> Amendment:
-        entry = self._replacement()
+    def _replay(self, force: str, then: Callable[[Amendment], None]) -> None:
+        """Work the amendment out: off the window's thread, if much of the fight comes after it."""
+        fight, number, entry, seed = self._fight, self._number, self._replacement(), self._seed
         try:
-            return amend(self._fight, self._number, entry, Random(self._seed))
+            fight.until(number - 1).enter(*([entry] if entry else []))
         except Refused as refusal:
             if not refusal.forceable or not isinstance(entry, Act):
                 raise
             self.notice.say(f"{refusal} Accepting allows it anyway, for your reason.", "warning")
-            return amend(self._fight, self._number, replace(entry, force=force), Random(self._seed))
+            entry = replace(entry, force=force)
+        if self._job is not None:
+            self._job.cancel()
+
+        def work(report: Report = lambda done, of: None) -> Amendment:
+            return amend(fight, number, entry, Random(seed), report)
+
+        def finished(amendment: Amendment) -> None:
+            self._job = None
+            then(amendment)
+
+        if len(fight.log) - number <= _MOST_AT_ONCE:
+            finished(work())
+        else:
+            self.outcome.setPlainText("Replaying the rest of the fight…")
+            self._job = Job(self, work, finished, self.notice.say)
 
     def _compare(self) -> None:
         self.outcome.clear()
         with self.notice.catching():
-            amendment = self._amendment("(your reason)")
-            dropped = [
-                f"{d.number}. {self._describe(d.number)} — {d.reason}" for d in amendment.dropped
-            ]
-            parts = (
-                ("", amendment.changes or ("The fight ends up just as it is now.",)),
-                ("These later entries no longer fit, and would be left out:", dropped),
-                ("These dice were not needed before, and are rolled here:", amendment.new_rolls),
-            )
-            self.outcome.setPlainText(
-                "\n\n".join("\n".join([h, *lines]).strip() for h, lines in parts if lines)
-            )
-            if amendment.warning:
-                self.notice.say(f"{self.notice.text()} {amendment.warning}".strip(), "warning")
+            self._replay("(your reason)", self._show)
+
+    def _show(self, amendment: Amendment) -> None:
+        dropped = [
+            f"{d.number}. {self._describe(d.number)} — {d.reason}" for d in amendment.dropped
+        ]
+        parts = (
+            ("", amendment.changes or ("The fight ends up just as it is now.",)),
+            ("These later entries no longer fit, and would be left out:", dropped),
+            ("These dice were not needed before, and are rolled here:", amendment.new_rolls),
+        )
+        paragraphs = ("\n".join([heading, *lines]).strip() for heading, lines in parts if lines)
+        self.outcome.setPlainText("\n\n".join(paragraphs))
+        if amendment.warning:
+            self.notice.say(f"{self.notice.text()} {amendment.warning}".strip(), "warning")
 
 
 def _as_typed(entry: Entry | None) -> str | None:

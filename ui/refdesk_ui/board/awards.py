@@ -85,7 +85,7 @@ class AwardsPanel(Panel):
         self.outcome.setVisible(bool(self.outcome.count()))
         if settlement:
             self.verdict.setText(
-                " ".join([f"{outcome}."] * (not is_solo) + ["The awards are on the roster."])
+                " ".join([f"{outcome}."] * (not is_solo) + ["The fight is settled."])
             )
         else:
             self.verdict.setText(
@@ -101,7 +101,8 @@ class AwardsPanel(Panel):
     def focus_first(self) -> None:
         editors = [editor for form in self.forms.values() for editor in form.editors.values()]
         candidates = [self.outcome, *editors, self.apply_button, self.export_button]
-        next(each for each in candidates if each.isVisibleTo(self)).setFocus()
+        first = next(each for each in candidates if each.isVisibleTo(self))
+        first.setFocus(Qt.FocusReason.TabFocusReason)  # which selects its text, ready to type over
 
     def entry(self) -> Settle:
         picked = self.outcome.picked

@@ -49,6 +49,8 @@ class Board(QWidget):
         self.kept = desk.league.fights.open(number)
         self.seat = 0
         """The fighter whom the referee's dialogs start on."""
+        self._compared: object = None
+        """What the fight's sheets were when they were last compared with the roster's."""
         self.cards = CardsView()
         self.next = NextPanel(self.fight.state, self.enter)
         self.awards = AwardsPanel(self.enter)
@@ -156,7 +158,11 @@ class Board(QWidget):
         self.cards.setVisible(self.fight.rules.flow.turns is not Turns.NONE)
         self.log.show_fight(self.fight)
         self._show_question(settling=False)
-        self._compare_sheets()
+        if self._compared != (
+            self.fight.state.over,
+            [f.own_sheet for f in self.fight.state.fighters],
+        ):
+            self._compare_sheets()
         self.commands.enable()
         if had_focus:
             self.setFocus()
@@ -181,6 +187,7 @@ class Board(QWidget):
 
     def _compare_sheets(self) -> None:
         fight = self.fight
+        self._compared = (fight.state.over, [each.own_sheet for each in fight.state.fighters])
         changed = {} if fight.state.over else self._league.changed_sheets(fight)
         entries = [
             Refresh(seat, write_sheet(fight.rules, sheet)) for seat, (sheet, _) in changed.items()

@@ -7,12 +7,11 @@ from PySide6.QtCore import (
     QModelIndex,
     QPersistentModelIndex,
     QRect,
-    QSize,
     Qt,
     Signal,
 )
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from refdesk.fight.cards import course
 from refdesk.fight.chronicle import Chronicle, Exchange, brief
@@ -23,7 +22,7 @@ from refdesk.formula.template import Span, Text, plain
 from refdesk.formula.values import capitalised
 from refdesk_ui import theme
 from refdesk_ui.widgets.chart import LineChart
-from refdesk_ui.widgets.controls import button
+from refdesk_ui.widgets.controls import as_list, button
 from refdesk_ui.widgets.layout import Panel
 from refdesk_ui.widgets.painting import box, write, write_spans
 from refdesk_ui.widgets.text import label, tip
@@ -108,9 +107,6 @@ class _Row(QStyledItemDelegate):
         super().__init__(model)
         self._model = model
 
-    def sizeHint(self, _: QStyleOptionViewItem, __: Index) -> QSize:
-        return QSize(200, _ROW)
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         c, row, room = theme.colours(), self._model.rows[index.row()], QRect(option.rect)
         if isinstance(row, str):
@@ -157,12 +153,13 @@ class LogPanel(Panel):
         super().__init__("Log")
         self._fight: Fight | None = None
         self.model = LogModel(self)
-        self.view = QListView()
-        self.view.setAccessibleName("Log")
+        self.view = QTableView()  # a list view would lay out every row again at each new one
         self.view.setModel(self.model)
+        as_list(self.view, "Log", _ROW)
+        self.view.horizontalHeader().hide()
+        self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
         self.view.setItemDelegate(_Row(self.model))
-        self.view.setUniformItemSizes(True)
-        self.view.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
+        self.view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.view.setMinimumHeight(2 * _ROW)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.selectionModel().selectionChanged.connect(

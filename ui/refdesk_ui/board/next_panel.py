@@ -190,7 +190,9 @@ class NextPanel(Panel):
         follows = {each.id for each in listed.action.inputs if each.default and not each.suggest}
         kept = {id_: value for id_, value in listed.entry.inputs.items() if id_ not in follows}
         choice = consider(
-            self.state, listed.action, replace(listed.entry, inputs={**kept, **self.inputs.given()})
+            self.state,
+            listed.action,
+            replace(listed.entry, inputs={**kept, **self.inputs.given()}, autopilot=False),
         )
         shown = [choice if each is listed else each for each in self.list.choices]
         self.list.show_choices(shown, self.list.numbers, place)

@@ -15,11 +15,14 @@ from refdesk_ui.desk import Desk
 from refdesk_ui.fights.listing import FightList
 from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.widgets.controls import action, button
+from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import STRETCH, column, row
 from refdesk_ui.widgets.notice import Notice
 
 _LEFT, _RIGHT = QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide
 _LONGEST_TITLE = 30
+_MOST_AT_ONCE = 200
+"""Entries. A longer fight is replayed off the window's thread."""
 
 
 class FightsScreen(QWidget):
@@ -28,6 +31,7 @@ class FightsScreen(QWidget):
         self._desk, self._league = desk, desk.league
         self._boards: dict[int, Board] = {}
         self._numbers: list[int] = []
+        self._opening: Job[int] | None = None
         self.tabs = QTabBar()
         self.tabs.setAccessibleName("Open fights")
         self.tabs.setExpanding(False)
@@ -85,9 +89,10 @@ class FightsScreen(QWidget):
 
     def _restore(self) -> None:
         saved = self._league.settings.section("tabs")
-        known = {each.number for each in self._league.fights.listings()}
         opened = saved.get("open")
-        for number in opened if isinstance(opened, list) else ():
+        numbers = opened if isinstance(opened, list) else []
+        known = {each.number for each in self._league.fights.listings(numbers=numbers)}
+        for number in numbers:
             if number in known:
                 self._add_tab(number)
         self._name_tabs()
@@ -121,14 +126,36 @@ class FightsScreen(QWidget):
         place = self.tabs.currentIndex()
         number = self._numbers[place - 1] if place > 0 else None
         self._stack.setCurrentWidget(self.list)
-        with self.notice.catching():
-            if number is not None:
-                if number not in self._boards:
-                    self._boards[number] = Board(self._desk, number)
-                    self._stack.addWidget(self._boards[number])
-                self._stack.setCurrentWidget(self._boards[number])
-                self._boards[number].setFocus()
+        self.notice.clear()
+        if self._opening is not None:
+            self._opening.cancel()
+            self._opening = None
+        if number is not None:
+            with self.notice.catching():
+                self._open(number)
         self._remember(number)
+
+    def _open(self, number: int) -> None:
+        league = self._league
+        if number in self._boards or league.fights.to_replay(number) <= _MOST_AT_ONCE:
+            self._show_board(number)
+            return
+
+        def replay(_: Report) -> int:
+            try:
+                return league.fights.open(number).number
+            finally:
+                league.store.close()  # only this thread's connection
+
+        self._opening = Job(self, replay, self._show_board, self.notice.say, "Opening the fight…")
+
+    def _show_board(self, number: int) -> None:
+        self._opening = None
+        if number not in self._boards:
+            self._boards[number] = Board(self._desk, number)
+            self._stack.addWidget(self._boards[number])
+        self._stack.setCurrentWidget(self._boards[number])
+        self._boards[number].setFocus()
 
     def _remember(self, current: int | None) -> None:
         try:

@@ -1,31 +1,42 @@
 """Drawing helpers for the views that paint their own rows and cards."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 
 from refdesk.formula.template import Text
 from refdesk_ui import theme
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
+_LEFT = _ONE_LINE | Qt.AlignmentFlag.AlignLeft.value
+_RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignRight.value
+_ELLIPSIS = Qt.TextElideMode.ElideRight
 
 
 def width_of(text: str, font: QFont) -> int:
-    return QFontMetrics(font).horizontalAdvance(text)
+    return _width(text, font.pixelSize(), font.bold())
+
+
+@lru_cache(maxsize=4096)
+def _width(text: str, pixels: int, bold: bool) -> int:
+    return QFontMetrics(theme.font(pixels, bold=bold)).horizontalAdvance(text)
 
 
 def write(
     painter: QPainter, room: QRect, text: str, font: QFont, colour: str, *, right: bool = False
 ) -> int:
     """One line, cut with an ellipsis if it must be. Gives the width that it took."""
-    metrics = QFontMetrics(font)
+    if not text:
+        return 0
     shown = text.replace("\n", " ")
-    if metrics.horizontalAdvance(shown) > room.width():
-        shown = metrics.elidedText(shown, Qt.TextElideMode.ElideRight, max(0, room.width()))
+    if (width := width_of(shown, font)) > room.width():
+        shown = QFontMetrics(font).elidedText(shown, _ELLIPSIS, max(0, room.width()))
+        width = width_of(shown, font)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(room, (_RIGHT if right else _LEFT) | Qt.TextFlag.TextDontClip, shown)
-    return metrics.horizontalAdvance(shown)
+    painter.drawText(room, _RIGHT if right else _LEFT, shown)
+    return width
 
 
 def write_spans(painter: QPainter, room: QRect, text: Text, colour: str, pixels: int = 13) -> None:
@@ -55,7 +66,7 @@ def box(
 def centred(painter: QPainter, room: QRect, text: str, font: QFont, colour: str) -> None:
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+    shown = QFontMetrics(font).elidedText(text, _ELLIPSIS, room.width())
     painter.drawText(room, Qt.AlignmentFlag.AlignCenter, shown)
 
 
