@@ -47,7 +47,7 @@ def decode(data: bytes, encoding: str = "") -> tuple[str, str]:
         guess = _guess(data)
         text = data.decode(guess, errors="replace")
     text = text.rstrip("\0\x1a").removeprefix("\ufeff")
-    if "\0" in text:
+    if text.count("\0") > 1 + len(text) // 10_000:
         raise InputError("This is neither text nor a spreadsheet. Save it as CSV, xlsx or ods.")
     return text.replace("\r\n", "\n").replace("\r", "\n"), LEGACY.get(guess, guess)
 

@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from refdesk.errors import InputError
 from refdesk.formula.values import Value
 from refdesk.intake.findings import Concern, Found, Given, Remark, excerpt
-from refdesk.intake.items import ItemReader, read_several, with_part
+from refdesk.intake.item_text import with_part
+from refdesk.intake.items import MOST_ITEMS, ItemReader
 from refdesk.intake.labels import DETAILS, NAME, Labels, Role, Slot
+from refdesk.intake.several import read_several
 from refdesk.intake.spellings import TEXTUAL, Habits, is_blank, read_value
 from refdesk.rules.fields import Field
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Item, Sheet
 
 MOST_IN_A_NAME = 200
-MOST_ITEMS = 500
 
 
 class Draft(Struct, frozen=True):
@@ -129,8 +130,6 @@ class Drafter:
         if slot.number and (item := reader.read_exported(text, literal=literal)):
             return _Meaning(items=(item,))
         texts = [text] if slot.number else reader.split(text)
-        if len(texts) > MOST_ITEMS:
-            raise InputError(f"{slot.label}: a list may have at most {MOST_ITEMS} items.")
         read = [reader.read(each) for each in texts]
         notes = tuple(f"{note}." for _, some in read for note in some)
         return _Meaning(items=tuple(item for item, _ in read), notes=notes)

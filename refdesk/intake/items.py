@@ -1,10 +1,11 @@
 """A list's items in a line of text: `Flintlock (Ranged, 4 ammo)` or `Sea Legs - never falls`."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator
 
 from refdesk.errors import InputError
 from refdesk.formula.values import Value, in_sentence
+from refdesk.intake.item_text import QUOTED, unquoted, without_bullet
 from refdesk.intake.labels import NAME, Lexicon, key_of, stem, words_of
 from refdesk.intake.numerals import NUMERAL, tidy
 from refdesk.intake.spellings import (
@@ -20,63 +21,17 @@ from refdesk.rules.fields import Field, Form
 from refdesk.rules.model import ItemList
 from refdesk.rules.sheet import Item
 
-_QUOTED = r'"(?:[^"]|"")*"'
-_PIECE = re.compile(rf"(?<![^\s(;:,]){_QUOTED}|[(\[]|[)\]]|\s[-–—|·/]\s|[;\n\t]|[,:](?!\d)|:")
+MOST_ITEMS = 500
+
+_PIECE = re.compile(
+    rf"(?<![^\s(;:,]){QUOTED}|[(\[]|[)\]]|\s[-–—|·/]\s|(?<=[a-z]{{2}})/|[;:\n\t]|,(?!\d)"
+)
 _FIGURE = rf"[+-]?{NUMERAL}(?: ?/ ?\d+)? ?%?"
 _FIGURE_FIRST = re.compile(rf"[x×]?({_FIGURE})[x×]?[ -]*(\D*)")
 _FIGURE_LAST = re.compile(rf"(\D*?) ?[x×]?({_FIGURE})")
 _TIMES = re.compile(r"(?i)[x×] ?(\d+)|(\d+) ?[x×]")
 _COUNTED = {"one": "1", "single": "1", "two": "2", "three": "3", "four": "4"}
 _HOW_MANY = ("count", "quantity", "qty", "amount", "number")
-_SAFE = re.compile(r"\w[\w '’.!?&-]*")
-_BULLET = re.compile(r"(?:[-*•·‣◦▪►»+>]|\d{1,2}[.)])\s+")
-
-
-def without_bullet(line: str) -> str:
-    return line[match.end() :] if (match := _BULLET.match(line)) else line
-
-
-def quoted(text: str) -> str:
-    """Text that will be read back whole, whatever punctuation it holds."""
-    is_safe = _SAFE.fullmatch(text) and not re.search(r" -|\d", text) and not is_blank(text)
-    return text if is_safe else '"' + text.replace('"', '""') + '"'
-
-
-def _unquoted(text: str) -> str:
-    text = text.strip()
-    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
-
-
-def item_text(name: str, parts: Iterable[tuple[str, str]]) -> str:
-    """An item from its name and its labelled parts."""
-    written = "; ".join(f"{label}: {_part(text)}" for label, text in parts if text)
-    return f"{quoted(name)} ({written})" if written else quoted(name)
-
-
-def with_part(item: str, label: str, text: str) -> str:
-    return f"{item} ({label}: {_part(text)})"
-
-
-def _part(text: str) -> str:
-    return text if re.fullmatch(r"-?[\d./]+%?", text) else quoted(text)
-
-
-def write_item(item_list: ItemList, item: Item) -> str:
-    """Every choice is spelled out; other fields only where they differ from their default."""
-    parts = [
-        (field.label, write_value(field, item[id_]) or "none")
-        for id_, field in item_list.fields.items()
-        if id_ != NAME.id and (item[id_] != field.default or (field.options and item[id_]))
-    ]
-    return item_text(str(item[NAME.id]), parts)
-
-
-def write_value(field: Field, value: Value) -> str:
-    if isinstance(value, bool):
-        return field.show(value)
-    written = "" if value is None else str(field.write(value))
-    # 1.125 would be over a thousand to half the world
-    return re.sub(r"\.\d{3}(?=%?$)", r"\g<0>0", written) if field.form in NUMERIC else written
 
 
 def _split(text: str, marks: str, *, depth: int = 0) -> Iterator[tuple[str, str]]:
@@ -111,13 +66,15 @@ class ItemReader:
                     items[-1] += f", {piece}"
                 elif not is_blank(piece):
                     items.append(piece)
+                if len(items) > MOST_ITEMS:
+                    return items
         return items
 
     def read(self, text: str) -> tuple[Item, list[str]]:
         """The item, and notes on what was assumed or left out."""
         name, rest = self._name(text)
         if not name:
-            raise InputError(f'{self._list.item_label}: "{text}" has no name.')
+            raise InputError(f"This {in_sentence(self._list.item_label)} has no name.")
         subject = f'{self._list.item_label} "{name}"'
         if rest not in self._read:
             try:
@@ -171,7 +128,7 @@ class ItemReader:
             0
         ] != '"':
             name, rest = name.replace(times[0], ""), f"({times[0].strip()}){rest}"
-        return _unquoted(name), rest
+        return unquoted(name), rest
 
     def _describe(self, text: str, values: dict[str, Value], notes: list[str]) -> None:
         bare: list[str] = []
@@ -180,7 +137,7 @@ class ItemReader:
             parts = [part.strip() for part, _ in _split(group, ";,|·/-–—\t") if part.strip()]
             found = [self._describes(part) for part in parts]
             if self._prose and is_prose and not all(found):
-                strays.append(_unquoted(group))
+                strays.append(unquoted(group))
                 continue
             for part, pairs in zip(parts, found, strict=True):
                 if not pairs:
@@ -192,10 +149,20 @@ class ItemReader:
         for figure in bare:
             if not self._place(figure, values, notes):
                 strays.append(figure)
+        self._choose_from_prose(" ".join(strays), values, notes)
         if strays and self._prose and self._prose.id not in values:
             values[self._prose.id] = ", ".join(strays)
         elif strays:
             notes.append(f'"{", ".join(strays)}" was not understood, and is left out')
+
+    def _choose_from_prose(self, prose: str, values: dict[str, Value], notes: list[str]) -> None:
+        """A choice that must be made is better taken from the player's words than defaulted."""
+        stems = set(map(stem, words_of(prose)))
+        for field in self._fields:
+            named = [id_ for id_ in field.options if stem(key_of(id_)) in stems]
+            if len(named) == 1 and not field.optional and field.id not in values:
+                values[field.id] = named[0]
+                notes.append(f"{field.label} is read as {field.show(named[0])}, from its wording")
 
     def _groups(self, text: str) -> Iterator[tuple[str, bool]]:
         """What each pair of brackets after the name holds, and then the words that follow."""
@@ -263,8 +230,8 @@ class ItemReader:
 
     def _put(self, field: Field, text: str, values: dict[str, Value], notes: list[str]) -> None:
         if field.form in TEXTUAL:
-            values[field.id] = _unquoted(text)
-        elif (text := _unquoted(text)) in field.options or not is_blank(text):
+            values[field.id] = unquoted(text)
+        elif (text := unquoted(text)) in field.options or not is_blank(text):
             meant = read_value(field, text, self._habits)
             if values.setdefault(field.id, meant.value) != meant.value:
                 raise InputError(f"{field.label} is given twice.")
@@ -291,28 +258,3 @@ class ItemReader:
                 notes.append(f'"{figure}" has no label, and is read as {field.label}')
             return True
         return False
-
-
-def read_several(fields: Iterable[Field], text: str) -> Mapping[str, str]:
-    """`+12 Str, Def −4` as the words for each field, by id. Shared words may be left out."""
-    fields = list(fields)
-    shared = set.intersection(*(set(words_of(field.label)) for field in fields))
-
-    def labels(field: Field) -> Iterator[str]:
-        for label in (field.label, *field.aliases):
-            yield label
-            yield " ".join(word for word in words_of(label) if word not in shared)
-
-    lexicon = Lexicon((field, labels(field)) for field in fields)
-    tokens = re.findall(rf"[+-]? ?(?:{NUMERAL})%?|[^\W\d_][^\d,;/|:=+()·-]*", tidy(text))
-    tokens = [re.sub(r"^(?:to|in) |\band *$", "", token).strip() for token in tokens]
-    figures = [token for token in tokens if token and not token[0].isalpha()]
-    names = [token for token in tokens if token[:1].isalpha()]
-    if not names and set(figures) == {"0"}:
-        return {field.id: "0" for field in fields}
-    found = [lexicon.find(name) for name in names]
-    read = {field.id: figure for field, figure in zip(found, figures, strict=False) if field}
-    if not read or not len(read) == len(names) == len(figures):
-        example = ", ".join(f"+2 {field.label}" for field in fields[:2])
-        raise InputError(f'"{text}" can\'t be read. Give each number its label: "{example}".')
-    return read

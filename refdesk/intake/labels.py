@@ -29,7 +29,7 @@ DETAILS = (
 """What the roster knows of a fighter in any game. The @ keeps them apart from a ruleset's ids."""
 
 _ALSO_A_NAME = ("fighter", "character", "char", "combatant")
-_FILLER = frozenset({"base", "max", "maximum", "total", "starting", "stat", "score", "name", "my"})
+_FILLER = {"base", "max", "maximum", "total", "starting", "stat", "score", "name", "type", "my"}
 _ASIDE = re.compile(r"[(\[].*?[)\]]")
 _NUMBERED = re.compile(r"(\D+?)[\s#]*(\d{1,3})\b([^(]*)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
@@ -90,18 +90,19 @@ class Lexicon(Generic[T]):
     def near(self, label: str) -> T | None:
         """The one thing whose label this reorders, shortens or misspells, if only one fits."""
         if label not in self._near:
-            fits = self._fits(words_of(label), key_of(label))
+            fits = self._fits(label)
             self._near[label] = fits[0] if fits and all(f is fits[0] for f in fits) else None
         return self._near[label]
 
-    def _fits(self, words: tuple[str, ...], key: str) -> list[T]:
+    def _fits(self, label: str) -> list[T]:
+        words, key = words_of(label), key_of(label)
         if not 2 <= len(key) <= LONGEST_LABEL or not key.isalpha():
             return []
         alike = self._by_initial.get(key[0], [])
         fits = self._by_stems.get(_stems(words)) or [
             thing
             for known, thing in alike
-            if key == "".join(word[0] for word in known)
+            if (not label.istitle() and key == "".join(word[0] for word in known))
             or (len(key) > 2 and len(known) == len(words) and all(map(_shortens, words, known)))
         ]
         if fits or len(key) < 5:

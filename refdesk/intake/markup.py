@@ -40,7 +40,7 @@ _BB_TAG = re.compile(rf"(?i)\[(/?)({_TAGS})(?:[= :][^\[\]\n]{{0,300}})?\]")
 _HTML_TAG = re.compile(rf"(?i)<(/?)({_TAGS})(?:\s[^<>]{{0,2000}})?/?>")
 _IS_BLOCK = re.compile(_BLOCK)
 _NO_PARSE = "nobbc|noparse|noubbc|plain"
-_IRC_CODE = re.compile(r"\x03(?:\d\d?(?:,\d\d?)?)?|[\x00-\x08\x0e-\x1f]")
+_CONTROL_CODE = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x00-\x08\x0e-\x1f]")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z]\w{1,30});")
 _ROW_EDGE = re.compile("[\x01\x02]")
 _ROW, _ROW_END, _CELL = "\x01", "\x02", "\x03"
@@ -68,11 +68,12 @@ def plain_text(text: str) -> str:
 
 
 def without_invisibles(text: str) -> str:
+    text = text if text.isprintable() else _CONTROL_CODE.sub("", text)
     return text if text.isascii() else text.translate(_INVISIBLES)
 
 
 def _plain(text: str) -> str:
-    text = _IRC_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _CONTROL_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if OWN_ENDING in text:
         text = _OWN_SHEET.sub(_with_only_its_own_markup, text)
     is_bbcode, is_html = _is_written_in(_BB_TAG, text), _is_written_in(_HTML_TAG, text)

@@ -4,7 +4,7 @@ import re
 
 from msgspec import Struct
 
-from refdesk.intake.items import without_bullet
+from refdesk.intake.item_text import without_bullet
 from refdesk.intake.labels import Labels, Role, Slot
 from refdesk.intake.spellings import NUMERIC, choice_in, flag_in
 from refdesk.rules.fields import Form
@@ -22,6 +22,7 @@ _WORD_OR_BRACKET = re.compile(r"[()]|(?<![\w'’.])[^\W\d_]")
 _SET_APART = re.compile(r"(?:[\t|·•;,]|  | [/~–—-] )\W*$")
 _JOINING = re.compile(r"(?i)(?:out )?of|or|to|x")
 _ONLY_A_NUMBER = re.compile(r"[^A-Za-z(]*(?:[A-Za-z]+\.?|(?:out )?of [\d,]+)? ?(?:\(.*\))?")
+_TWO_VALUES = re.compile(r"[\d:=][^\d:=]*[^\W\d][^\d:=]*[\d:=]")
 _TRAILING = " \t|·•;,/~"
 
 
@@ -63,7 +64,8 @@ class PairFinder:
             match = form.match(text, at)
             if match and (slot := self._labels.find(match[1])):
                 value = text[match.end() : match.end() + 20]
-                if not (slot.guessed and slot.form in NUMERIC and not re.search(r"\d", value)):
+                needs_a_digit = slot.guessed and slot.form in (*NUMERIC, Form.DATE)
+                if not needs_a_digit or re.search(r"\d", value):
                     return Pair(match[1], slot), match.end()
         match = _BEFORE_A_NUMBER.match(text, at)
         slot = self._labels.find(match[1]) if match else None
@@ -99,17 +101,14 @@ class PairFinder:
                 continue
             is_apart = at == start or _SET_APART.search(text, start, at) is not None
             if (found := self._label_at(text, at)) and (known := found[0].slot):
-                is_sure = not known.guessed and (not is_wordy or _MARKED.match(text, at))
+                is_sure = not is_wordy or (not known.guessed and _MARKED.match(text, at))
                 if is_roomy and self._is_part_of(slot, found[0]):
                     continue
                 if is_apart or is_sure:
                     return at, *found
-            elif not is_roomy and at > start and (is_apart or not is_wordy):
-                strange = _MARKED.match(text, at) if is_apart else None
-                if strange and (":" in strange[0] or "\t" in strange[0]):
-                    return at, Pair(strange[1], None), strange.end()
-                strange = None if is_wordy else _BEFORE_A_NUMBER.match(text, at)
-                if strange and not _JOINING.fullmatch(strange[1]) and " " not in strange[1]:
+            elif not is_roomy and at > start:
+                strange = _strange_label(text, at, is_apart=is_apart, is_wordy=is_wordy)
+                if strange:
                     return at, Pair(strange[1], None), strange.end()
         return None
 
@@ -130,7 +129,8 @@ class PairFinder:
 
     def _worded(self, text: str) -> list[Pair]:
         """A choice or a yes with only a space beside its label."""
-        for label, value in (text.partition(" ")[::2], text.rpartition(" ")[::-2]):
+        front, back = text.partition(" ")[::2], text.rpartition(" ")[::2]
+        for label, value in (front, back, back[::-1]):
             slot = self._labels.find(label)
             if slot and not slot.guessed and slot.form in (Form.CHOICE, Form.FLAG):
                 field = slot.fields[0]
@@ -145,13 +145,22 @@ class PairFinder:
             if any(map(str.isalnum, pairs[0].text)):
                 return pairs
             return [Pair("", None, match[1]), *pairs[1:]] if len(pairs) > 1 else []
-        pairs = self._run(text, Pair("", None), 0)
+        pairs = self._run(text, Pair("", None), 0) if _TWO_VALUES.search(text) else []
         if sum(pair.slot is not None for pair in pairs) > 1:
             return pairs
         strange = _DASHED.match(text) or _BEFORE_A_NUMBER.match(text)
         if strange and re.fullmatch(r"[+-]?\d[\d.,]*%?", text[strange.end() :]):
             return [Pair(strange[1], None, text[strange.end() :])]
         return []
+
+
+def _strange_label(text: str, at: int, *, is_apart: bool, is_wordy: bool) -> re.Match[str] | None:
+    """One that the game doesn't know must still end the value before it: `STR 30 LUCK 5`."""
+    marked = _MARKED.match(text, at) if is_apart or not is_wordy else None
+    if marked and re.search("[:\t]", marked[0]) and (is_apart or " " not in marked[1]):
+        return marked
+    bare = None if is_wordy else _BEFORE_A_NUMBER.match(text, at)
+    return bare if bare and " " not in bare[1] and not _JOINING.fullmatch(bare[1]) else None
 
 
 def _filled(pair: Pair, text: str) -> Pair:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from refdesk.intake.drafts import Draft
 from refdesk.intake.findings import Remark, excerpt
-from refdesk.intake.items import write_item, write_value
+from refdesk.intake.item_text import write_item, write_value
 from refdesk.intake.labels import DETAILS, Role, Slot
 from refdesk.intake.reading import Reading
 from refdesk.rules.model import Ruleset
@@ -34,7 +34,7 @@ def editable(draft: Draft, slot: Slot, rules: Ruleset) -> str:
 def report(reading: Reading) -> Iterator[str]:
     for draft in reading.drafts:
         yield from _sheet(draft, reading.rules)
-    yield from (_said(remark) for remark in reading.remarks)
+    yield from (in_words(remark) for remark in reading.remarks)
     yield f"{reading.rules.name}: {summary(reading)}."
 
 
@@ -48,8 +48,8 @@ def _sheet(draft: Draft, rules: Ruleset) -> Iterator[str]:
         yield f"  {item_list.label}: {', '.join(excerpt(write_item(item_list, i)) for i in items)}"
     if left := ", ".join(f"{f.label} {f.show(f.default)}" for f in draft.defaulted(rules)):
         yield f"  Defaulted: {left}"
-    yield from (f"  {_said(remark)}" for remark in draft.remarks)
+    yield from (f"  {in_words(remark)}" for remark in draft.remarks)
 
 
-def _said(remark: Remark) -> str:
+def in_words(remark: Remark) -> str:
     return f"{remark.concern.value.capitalize()}, {remark}"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from io import StringIO
 
 from refdesk.formula.values import Value
-from refdesk.intake.items import write_item, write_value
+from refdesk.intake.item_text import write_item, write_value
 from refdesk.intake.labels import DETAILS, NAME
 from refdesk.intake.spellings import NUMERIC
 from refdesk.intake.tables import guarded

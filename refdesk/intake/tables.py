@@ -16,7 +16,7 @@ from refdesk.rules.fields import Form
 
 _MOST_ROWS_OF_LABELS = 300
 _FORMULA_MARKS = tuple("=+-@\uff1d\uff0b\uff0d\uff20'")
-_RULE = re.compile(r"[\s:=+|-]*")
+_RULE = re.compile(r"[\s:=+|-]*|```\w*")
 _SUMMARY = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum|average|avg|mean")
 _FOOTNOTE = re.compile(r"[*#(].*|.*[:.]|.*: .*|(?:\S+ ){4}.*|(?i:.*\b(?:updated|exported)\b.*)")
 
@@ -133,11 +133,11 @@ class TableReader:
     def _is_not_a_sheet(self, givens: Sequence[Given], row: Sequence[str], width: int) -> bool:
         name = next((given.text for given in givens if given.slot.is_name), "")
         if len(givens) == 1 and width > 1:
-            text = givens[0].text
-            return "\n" not in text and (not name or _FOOTNOTE.fullmatch(name) is not None)
+            is_aside = not name or len(row) == 1 or _FOOTNOTE.fullmatch(name) is not None
+            return is_aside and "\n" not in givens[0].text
         is_heading = key_of(name) == NAME.id and heading_score(row, self._labels) > 1
         is_summary = _SUMMARY.fullmatch(name or row[0]) and not any(
-            given.slot.form not in NUMERIC for given in givens if not given.slot.is_name
+            given.text[:1].isalpha() for given in givens if not given.slot.is_name
         )
         return not givens or is_heading or bool(is_summary)
 

@@ -10,10 +10,11 @@ from msgspec.structs import replace
 
 from refdesk.errors import InputError
 from refdesk.intake.findings import Findings, Given, Progress
-from refdesk.intake.items import item_text, read_several, with_part, without_bullet
+from refdesk.intake.item_text import item_text, with_part, without_bullet
 from refdesk.intake.labels import NAME, Labels, Role, Slot
 from refdesk.intake.markup import LINE_IN_A_CELL, OWN_ENDING
 from refdesk.intake.pairs import Pair, PairFinder
+from refdesk.intake.several import read_several
 from refdesk.intake.spellings import NUMERIC, TEXTUAL, choice_in, flag_in
 from refdesk.rules.fields import Form
 
@@ -214,6 +215,10 @@ class ThreadReader:
 
     def _table_row(self, line: str) -> bool:
         cells = [cell.strip() for cell in _BETWEEN_CELLS.split(line.strip(" ").strip("|"))]
+        if len(cells) < 2 and "  " in line.strip():
+            cells = re.split("  +", line.strip())
+            if len(cells) != len(self._columns):  # with only spaces, an empty cell can't be placed
+                self._columns = []
         if len(cells) < 2:
             self._columns = []
             return False

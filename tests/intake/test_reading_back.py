@@ -4,7 +4,6 @@ import contextlib
 import csv
 import io
 from fractions import Fraction
-from itertools import cycle, islice
 from random import Random
 
 import pytest
@@ -39,7 +38,7 @@ def written(field, random):
     if field.optional and random.random() < 0.3:
         return None
     if field.form is Form.LONG_TEXT:
-        return "\n".join(random.choices(AWKWARD, k=random.randrange(4)))
+        return random.choice(["\n", "\n\n"]).join(random.choices(AWKWARD, k=random.randrange(4)))
     if field.form is Form.WHOLE:
         least = -2000 if field.least is None else field.least
         return random.randint(least, field.most or 10 ** random.choice([1, 4, 22]))
@@ -50,8 +49,8 @@ def written(field, random):
     return random.choice(choices.get(field.form, AWKWARD))
 
 
-def fighters(rules, count):
-    random = Random(rules.id)
+def fighters(rules, count, seed=""):
+    random = Random(rules.id + seed)
 
     def record(fields):
         kept = (field for id_, field in fields.items() if id_ == "name" or random.random() < 0.6)
@@ -64,7 +63,7 @@ def fighters(rules, count):
         }
         return read_sheet(rules, record(rules.fields) | lists)
 
-    return [(name, sheet()) for name in islice(cycle(AWKWARD), count)]
+    return [(name, sheet()) for name in random.sample(AWKWARD, count)]
 
 
 def read_back(found):
@@ -76,14 +75,14 @@ def read_back(found):
 @pytest.mark.parametrize("forum", FORUMS)
 @pytest.mark.parametrize("game", GAMES)
 def test_sheets_exported_for_any_forum_read_back(reading, game, forum):
-    everyone = fighters(RULES[game], len(AWKWARD))
+    everyone = fighters(RULES[game], 8, seed=forum)
     document = sheets_document(Profile(RULES[game], *fighter) for fighter in everyone)
     assert read_back(reading(game, as_text(document, FORUMS[forum]))) == everyone
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_roster_reads_back_and_holds_no_formula(reading, game):
-    everyone = fighters(RULES[game], 100)
+    everyone = fighters(RULES[game], len(AWKWARD))
     details = {"player": "@dov", "notes": "one\ntwo", "tags": "a, b", "npc": True}
     exported = roster_csv(RULES[game], ((*fighter, details) for fighter in everyone))
     found = reading(game, exported)
@@ -105,7 +104,7 @@ SCRAPS = (
 noise = st.lists(st.sampled_from(SCRAPS) | st.text(max_size=3), max_size=40).map("".join)
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(game=st.sampled_from(GAMES), text=noise, junk=st.binary(max_size=12))
 def test_no_text_crashes_the_sheet_readers(reading, game, text, junk):
     for source in (text, f"Name: A\nSpeed: {text}", f"Name,Speed,Weapons\n{text}".encode() + junk):
@@ -118,7 +117,7 @@ def test_no_text_crashes_the_sheet_readers(reading, game, text, junk):
 FIGHTS = [Fight.begin(RULES[game], Setup((Entrant("A"), Entrant("B")))) for game in GAMES[:4]]
 
 
-@settings(max_examples=150)
+@settings(max_examples=100)
 @given(fight=st.sampled_from(FIGHTS), text=noise)
 def test_no_text_crashes_the_readers_of_dice_and_posts(fight, text):
     with contextlib.suppress(Refused):

@@ -1,9 +1,12 @@
+from threading import Event
+
 import pytest
-from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QProgressDialog, QPushButton
 
 from refdesk.fight.entries import Note, Roll
+from refdesk.league.bulk import Bulk
 from refdesk.league.imports import Existing
 from refdesk_ui.importing import transfers
 from refdesk_ui.importing.dialog import ImportDialog
@@ -27,7 +30,7 @@ def drop(referee, path):
         Qt.KeyboardModifier.NoModifier,
     )
     for kind in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(referee.window, kind(QPoint(200, 200), *how))
+        QApplication.sendEvent(referee.window, kind(QPointF(200, 200), *how))
 
 
 def choose(picker, value):
@@ -71,7 +74,7 @@ def test_a_thread_is_reviewed_corrected_stored_and_undone(referee):
     before = referee.league.roster.members()
     dialog = reviewing(referee, "Hi all\nName: <b>Zed\nPL: lots\nInt: 5\n\nName: Kestrel\nEnd: 44")
     assert rows(dialog.model) == [["<b>Zed", "1 problem", "Add"], ["Kestrel", "Clean", "Choose"]]
-    assert dialog.remarks.unread.toPlainText() == "line 1: Hi all"
+    assert dialog.remarks.unread.toPlainText() == "Not understood, line 1: Hi all"
     assert rows(dialog.sheet.model)[1:4] == [
         ["Power level", "lots", "problem"],
         ["Speed", "10", "default"],
@@ -118,6 +121,17 @@ def test_an_exported_roster_is_dropped_on_another_league(referee, save_as, tmp_p
     referee.qtbot.waitUntil(dialog.confirm.isEnabled, timeout=PATIENCE)
     finish(referee, dialog)
     assert [(each.name, each.stored) for each in referee.league.roster.members()] == sheets
+
+
+def test_a_cancelled_import_stores_nothing_and_can_be_tried_again(referee, monkeypatch):
+    before, cancelled, add = referee.league.roster.ids(), Event(), Bulk.add
+    monkeypatch.setattr(Bulk, "add", lambda *given: cancelled.wait(30) and add(*given))
+    dialog = reviewing(referee, "Name,PL,Int\nA,1,1\nB,2,2")
+    referee.click(dialog.confirm)
+    dialog.findChild(QProgressDialog).findChild(QPushButton).click()
+    cancelled.set()
+    referee.qtbot.waitUntil(dialog.confirm.isEnabled, timeout=PATIENCE)
+    assert referee.league.roster.ids() == before
 
 
 def test_a_file_that_cannot_be_read_says_why_in_the_dialog(referee, tmp_path):

@@ -147,6 +147,7 @@ class ImportDialog(QDialog):
         self._pages.setCurrentIndex(1 if plan.drafts else 0)
         self.remarks.show_plan(plan, self._imports.mapped_labels(plan.rules.id))
         self.remarks.show()
+        self.source.show_game(plan.rules.name)
         self.model.show_plan(plan)
         self.table.selectRow(min(at, len(plan.drafts) - 1))
         self._take_stock()
@@ -167,7 +168,8 @@ class ImportDialog(QDialog):
         self.confirm.setEnabled(count > 0 and not faulty and not undecided)
         if faulty:
             draft = plan.drafts[faulty[0]]
-            text = f"{counted(len(faulty), 'sheet')} to mend. {draft.name} {draft.problems[0]}"
+            where = ", ".join(filter(None, (draft.name, str(draft.problems[0]))))
+            text = f"{counted(len(faulty), 'sheet')} to mend. {where}"
             self.notice.say(text, remedy=("Skip these", partial(self._skip, plan, faulty)))
         elif undecided:
             text = f"{counted(len(undecided), 'name')} already on the roster: add, or update?"

@@ -13,7 +13,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor
 
 from refdesk.intake.findings import Concern
-from refdesk.intake.items import write_item
+from refdesk.intake.item_text import write_item
 from refdesk.intake.labels import IGNORED, Role, Slot
 from refdesk.intake.report import counted, editable
 from refdesk.league.imports import Existing
@@ -109,18 +109,20 @@ class ValuesModel(_Table):
         slot, draft, colours = self.slots[row], self._plan.drafts[self._at], theme.colours()
         concerns = {remark.concern for remark in draft.remarks if remark.slot == slot.id}
         is_given = slot.id in draft.values or slot.id in draft.lists
+        is_update = isinstance(self._plan.fate(self._at), int)
         if column == 0:
             return slot.label, colours.muted
         if Concern.PROBLEM in concerns:
             return self._written(slot) if column == 1 else "problem", colours.bad
         if not is_given:
-            is_kept = isinstance(self._plan.fate(self._at), int)
-            source = "unchanged" if is_kept else "default"
+            source = "unchanged" if is_update else "default"
             return self._inherited(slot) if column == 1 else source, colours.muted
         if column == 1:
             value = draft.values.get(slot.id)
             is_prose = slot.role is Role.LIST or value == ""
-            return self._written(slot) if is_prose else slot.fields[0].show(value), ""
+            text = self._written(slot) if is_prose else slot.fields[0].show(value)
+            was = self._inherited(slot) if is_update else ""
+            return f"{text} (was {was})" if was not in ("", text) else text, ""
         places = (g.place for g in draft.found.givens if slot.id in g.slot.id.split("+"))
         place = "you" if self._plan.is_corrected(self._at, slot.id) else next(places, "")
         return (f"{place}, see note", colours.warning) if concerns else (place, colours.muted)

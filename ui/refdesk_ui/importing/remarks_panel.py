@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QTabWidget
 
 from refdesk.intake.findings import Concern
-from refdesk.intake.report import report
+from refdesk.intake.report import in_words, report
 from refdesk_ui.importing.plan import Plan
 from refdesk_ui.widgets.controls import Picker
 from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, scrolling
@@ -58,7 +58,7 @@ class RemarksPanel(Panel):
     def show_plan(self, plan: Plan, by_hand: Mapping[str, str]) -> None:
         self._plan, self._by_hand = plan, by_hand
         remarks = sorted(plan.reading.remarks, key=lambda each: each.concern is Concern.UNREAD)
-        self.unread.setPlainText(_capped(list(map(str, remarks))))
+        self.unread.setPlainText(_capped(list(map(in_words, remarks))))
         strange = sum(slot is None for slot in plan.reading.labels.values())
         self.tabs.setTabText(0, f"To check ({len(remarks):,})" if remarks else "To check")
         self.tabs.setTabText(1, f"Labels ({strange:,} unknown)" if strange else "Labels")
@@ -96,7 +96,7 @@ class RemarksPanel(Panel):
         self.mapped.emit(written, str(self.pickers[written].picked))
 
     def _point(self) -> None:
-        line = re.match(r"line (\d+):", self.unread.textCursor().block().text())
+        line = re.match(r"[^,]+, line (\d+):", self.unread.textCursor().block().text())
         if line and self.unread.hasFocus():
             self.line_wanted.emit(int(line[1]))
 

@@ -105,6 +105,10 @@ class SourcePanel(Panel):
         self._attached += [each for each in given if each not in self._attached]
         self._list()
 
+    def show_game(self, name: str) -> None:
+        if not self.game.picked:
+            self.game.setItemText(0, f"Detected: {name}")
+
     def show_line(self, number: int) -> None:
         block = self.box.document().findBlockByNumber(number - 1)
         if block.isValid():
