@@ -8,6 +8,8 @@ copy, and leaves every sheet as it reads now. Any other change waits for `adopt`
 
 import json
 import re
+from contextlib import suppress
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -31,6 +33,7 @@ from refdesk.rules.library import (
     user_folder,
 )
 from refdesk.rules.model import Ruleset
+from refdesk.rules.source import read_source
 
 _KEY = "game."
 _NAME_LINE = re.compile(r"^name:.*$", re.MULTILINE)
@@ -77,6 +80,15 @@ class Games:
             except InputError:
                 continue
         return sorted(found, key=lambda rules: rules.name.casefold())
+
+    def names(self) -> dict[str, str]:
+        """The same games' names by id. A shipped game need not be loaded to be named."""
+        names = {}
+        for game in self.ids():
+            with suppress(InputError):
+                is_unread = game not in self._loaded and not self.is_own(game)
+                names[game] = _shipped_name(game) if is_unread else self.rules(game).name
+        return dict(sorted(names.items(), key=lambda each: each[1].casefold()))
 
     def is_own(self, game: str) -> bool:
         """Whether it is the user's to change, and not one that came with RefDesk."""
@@ -226,6 +238,12 @@ class Games:
     def _members(self, game: str) -> list[Member]:
         ids = [*self._roster.ids(game=game), *self._roster.ids(game=game, archived=True)]
         return self._roster.members(ids)
+
+
+@cache
+def _shipped_name(game: str) -> str:
+    text = read_text(files_in(shipped("rulesets"))[game], MOST_BYTES)
+    return read_source("".join(_NAME_LINE.findall(text)), game)["name"].text()
 
 
 def _sheet_of(rules: Ruleset) -> object:

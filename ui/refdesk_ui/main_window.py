@@ -3,8 +3,9 @@
 Each part of the app that adds to the menus has an `install(window)`, called once from here.
 """
 
-from collections.abc import Callable
 from functools import partial
+from importlib import import_module
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QKeySequence
@@ -13,18 +14,16 @@ from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QStackedWidget, QToolB
 from refdesk.league import Change, League, Topic
 from refdesk_ui import exporting, importing, league, manual, odds, rules, theme
 from refdesk_ui.desk import Desk
-from refdesk_ui.fights.screen import FightsScreen
-from refdesk_ui.roster.screen import RosterScreen
 from refdesk_ui.widgets.controls import action
 from refdesk_ui.widgets.layout import STRETCH, column, holding, row
 from refdesk_ui.widgets.text import Elided, label
 
-_SCREENS: dict[str, Callable[[Desk], QWidget]] = {
-    "Roster": RosterScreen,
-    "Fights": FightsScreen,
-    "League": league.LeagueScreen,
-    "Rules": rules.RulesScreen,
-}
+if TYPE_CHECKING:
+    from refdesk_ui.fights.screen import FightsScreen
+    from refdesk_ui.roster.screen import RosterScreen
+
+_SCREENS = ("Roster", "Fights", "League", "Rules")
+"""Each is the class `NameScreen` in `refdesk_ui.name.screen`, imported when it is first shown."""
 _NOTE_MS = 6000
 
 
@@ -62,7 +61,8 @@ class MainWindow(QMainWindow):
     def go_to(self, name: str) -> QWidget:
         """Show a screen. It is built the first time that it is wanted."""
         if name not in self._screens:
-            self._screens[name] = _SCREENS[name](self.desk)
+            module = import_module(f"refdesk_ui.{name.lower()}.screen")
+            self._screens[name] = getattr(module, f"{name}Screen")(self.desk)
             self._stack.addWidget(self._screens[name])
         self._stack.setCurrentWidget(self._screens[name])
         self._screens[name].setFocus()
@@ -70,15 +70,11 @@ class MainWindow(QMainWindow):
         self.desk.preferences.setValue("screen", name)
         return self._screens[name]
 
-    def fights(self) -> FightsScreen:
-        screen = self.go_to("Fights")
-        assert isinstance(screen, FightsScreen)
-        return screen
+    def fights(self) -> "FightsScreen":
+        return cast("FightsScreen", self.go_to("Fights"))
 
-    def roster(self) -> RosterScreen:
-        screen = self.go_to("Roster")
-        assert isinstance(screen, RosterScreen)
-        return screen
+    def roster(self) -> "RosterScreen":
+        return cast("RosterScreen", self.go_to("Roster"))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if all(screen.close() for screen in self._screens.values()):
@@ -141,12 +137,12 @@ class MainWindow(QMainWindow):
         self.menus["File"].addAction(quit_)
 
     def _fill_fight_menu(self) -> None:
-        menu, screen = self.menus["Fight"], self._stack.currentWidget()
+        menu = self.menus["Fight"]
         menu.clear()
         menu.addAction(self._new_fight)
-        if isinstance(screen, FightsScreen):
+        if self.rail_buttons["Fights"].isChecked():
             menu.addSeparator()
-            menu.addActions(screen.menu_actions())
+            menu.addActions(cast("FightsScreen", self._screens["Fights"]).menu_actions())
 
     def _use_theme(self, mode: str) -> None:
         self.desk.preferences.setValue("theme", mode)

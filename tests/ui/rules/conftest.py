@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from refdesk_ui.desk import Desk
-from refdesk_ui.rules import RulesScreen
+from refdesk_ui.rules.screen import RulesScreen
 from refdesk_ui.widgets.layout import column
 
 

@@ -127,8 +127,7 @@ class FightList(QWidget):
             and (not wanted or wanted in fold(each.title))
         ]
         shown.sort(key=lambda each: each.stage not in (Stage.OPEN, Stage.OVER))
-        games = {rules.id: rules.name for rules in self._league.games.playable()} if every else {}
-        self.model.load(shown, games, self._league.store.clock())
+        self.model.load(shown, self._league.games.names(), self._league.store.clock())
         self._panel.setVisible(bool(every))
         self._empty.setVisible(not every)
 

@@ -38,7 +38,9 @@ class NewFightDialog(FormDialog):
         self._offered: list[Member] = []
         self._starts: dict[str, Picker] = {}
         picked = challenge.fighters if challenge else self._league.roster.members(fighters)
-        self.game = Picker("Game", ((r.name, r.id) for r in self._league.games.playable()))
+        self.game = Picker(
+            "Game", ((name, id_) for id_, name in self._league.games.names().items())
+        )
         self.game.pick(picked[0].game if picked else self._league.settings.text("last game"))
         self.kind = Picker("Kind of fight")
         self._start_row = row()

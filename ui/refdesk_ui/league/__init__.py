@@ -3,6 +3,5 @@
 from refdesk_ui.league.files import recover
 from refdesk_ui.league.keeper import install
 from refdesk_ui.league.results import attach
-from refdesk_ui.league.screen import LeagueScreen
 
-__all__ = ["LeagueScreen", "attach", "install", "recover"]
+__all__ = ["attach", "install", "recover"]

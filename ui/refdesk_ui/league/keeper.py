@@ -4,7 +4,7 @@ import json
 import sys
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QCoreApplication, QObject, QTimer
 from PySide6.QtGui import QKeySequence
@@ -13,12 +13,12 @@ from refdesk.errors import RefDeskError
 from refdesk.league import Change, LeagueError
 from refdesk.league.backups import AUTOMATIC, Backup
 from refdesk_ui.league.files import NewLeagueDialog, choose_league, recover
-from refdesk_ui.league.screen import LeagueScreen
 from refdesk_ui.widgets.controls import action
 from refdesk_ui.widgets.jobs import Job
 from refdesk_ui.widgets.text import literal
 
 if TYPE_CHECKING:
+    from refdesk_ui.league.screen import LeagueScreen
     from refdesk_ui.main_window import MainWindow
 
 _RECENT = "league/recent"
@@ -109,9 +109,7 @@ class Keeper(QObject):
         self.open(choose_league(self._window, self._league.path.parent))
 
     def _show_backups(self) -> None:
-        screen = self._window.go_to("League")
-        assert isinstance(screen, LeagueScreen)
-        screen.go_to("Backups")
+        cast("LeagueScreen", self._window.go_to("League")).go_to("Backups")
 
 
 def install(window: "MainWindow") -> None:

@@ -70,7 +70,7 @@ class LeagueScreen(QWidget):
         return next((g for g in (*last, *self._league.games.ids()) if g and roster.ids(game=g)), "")
 
     def _offer_games(self) -> None:
-        self.game.offer((rules.name, rules.id) for rules in self._league.games.playable())
+        self.game.offer((name, id_) for id_, name in self._league.games.names().items())
 
     def _changed(self, change: Change) -> None:
         """A game may have been added, or its rules edited."""

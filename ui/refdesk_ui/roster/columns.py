@@ -19,10 +19,10 @@ _PAGE = 500
 class Columns:
     """Reads the league when it is made, and after that only fighters, so any thread can use it."""
 
-    def __init__(self, league: League, game: str) -> None:
+    def __init__(self, league: League, game: str, games: Mapping[str, str]) -> None:
         self._roster = league.roster
         self.rules = league.games.rules(game) if game else None
-        self._games = {rules.id: rules.name for rules in league.games.playable()}
+        self._games = games
         self._rulings: Mapping[str, Value] = {}
         middle = ["Game"]
         if rules := self.rules:

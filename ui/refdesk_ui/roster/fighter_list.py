@@ -104,7 +104,7 @@ class FighterList(Panel):
     def load(self) -> None:
         picked, wanted, game = self.selected(), self.filter.picked, str(self.game.picked)
         assert isinstance(wanted, Filter)
-        roster, columns = self._league.roster, Columns(self._league, game)
+        roster, columns = self._league.roster, Columns(self._league, game, self._games)
         ids = roster.ids(
             self.search.text(), game, archived=wanted.archived, npc=wanted.npc, tag=wanted.tag
         )
@@ -123,8 +123,8 @@ class FighterList(Panel):
         self.moved.emit()
 
     def _offer(self) -> None:
-        games = self._league.games.playable()
-        self.game.offer([("All games", ""), *((rules.name, rules.id) for rules in games)])
+        self._games = self._league.games.names()
+        self.game.offer([("All games", ""), *((name, id_) for id_, name in self._games.items())])
         tags = ((f"Tagged {tag}", Filter(tag=tag)) for tag in self._league.roster.tags())
         self.filter.offer([*_FILTERS, *tags])
 

@@ -16,7 +16,7 @@ class RosterModel(QAbstractTableModel):
         super().__init__(parent)
         self._league = league
         self.ids: list[int] = []
-        self.columns = Columns(league, "")
+        self.columns = Columns(league, "", {})
         self._rows: dict[int, list[str]] = {}
 
     def load(self, ids: list[int], columns: Columns) -> None:

@@ -2,13 +2,10 @@
 
 from typing import TYPE_CHECKING
 
-from refdesk_ui.rules.screen import RulesScreen
 from refdesk_ui.rules.watcher import Watcher
 
 if TYPE_CHECKING:
     from refdesk_ui.main_window import MainWindow
-
-__all__ = ["RulesScreen", "install"]
 
 
 def install(window: "MainWindow") -> None:
