@@ -52,8 +52,7 @@ def _is_telling(given: Given) -> bool:
 
 def _single(token: Token) -> str:
     """The id of a value that a sheet has only one of."""
-    is_single = isinstance(token, Given) and token.slot.role is Role.VALUE
-    return token.slot.id if isinstance(token, Given) and is_single else ""
+    return token.slot.id if isinstance(token, Given) and token.slot.role is Role.VALUE else ""
 
 
 def _ids(tokens: Iterable[Token]) -> set[str]:
@@ -85,6 +84,8 @@ def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
 def _cut_for_name(
     tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int
 ) -> int | None:
+    if after_gap == at and NAME.id in seen:
+        return at
     ahead = (tokens[place] for place in range(at + 1, min(at + 200, len(tokens))))
     names_lead = NAME.id in seen and seen[NAME.id] == min(seen.values())
     ends = (Gap.DIVIDER,) if names_lead else tuple(Gap)

@@ -171,7 +171,7 @@ def _value(field: Field, text: str, habits: Habits, literal: bool) -> _Meaning:
 
 
 def _with_parts_joined(givens: tuple[Given, ...]) -> list[Given]:
-    """`Weapon 2 kind` is folded into `Weapon 2`."""
+    """`Tool 2 weight` is folded into `Tool 2`."""
     joined = [given for given in givens if not given.slot.part]
     if len(joined) == len(givens):
         return joined

@@ -1,4 +1,4 @@
-"""Finds names and figures in prose: `60% strength`, `a 40/60 punch`, `pours 12 MP into it`."""
+"""Finds names and figures in prose: `60% luck`, `a 40/60 swing`, `pours 12 mana into it`."""
 
 import re
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ _ENDINGS = r"(?:e|y|e?s|e?d|ies|\w?ing|\wed|ly)?"
 
 
 def position_of(name: str, text: str, *, inflected: bool = False) -> int | None:
-    """Where a name stands as whole words. With `inflected`, "dodging" is a "dodge"."""
+    """Where a name stands as whole words. With `inflected`, "parrying" is a "parry"."""
     words = re.findall(r"[^\W_]+", name.casefold())
     if not words:
         return None
@@ -82,7 +82,7 @@ def _labelled(
 
 
 def _in_order_named(fields: list[Field], words: str) -> list[Field]:
-    """`40/60 speed/strength` gives its own order. Otherwise it is the action's."""
+    """`40/60 luck/wit` gives its own order. Otherwise it is the action's."""
     lexicon = _lexicon(fields)
     for labels in re.findall(r"[^\W\d]+(?: ?/ ?[^\W\d]+)+", words):
         named = [field for label in labels.split("/") if (field := lexicon.find(label))]

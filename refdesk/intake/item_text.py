@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from refdesk.formula.values import Value
 from refdesk.intake.labels import NAME
@@ -22,6 +23,7 @@ def without_bullet(line: str) -> str:
     return line[match.end() :] if (match := _BULLET.match(line)) else line
 
 
+@lru_cache(maxsize=4096)
 def quoted(text: str) -> str:
     """Text that will be read back whole, whatever punctuation it holds."""
     is_safe = _SAFE.fullmatch(text) and not re.search(r" -|\d", text) and not is_blank(text)
@@ -43,6 +45,7 @@ def with_part(item: str, label: str, text: str) -> str:
     return f"{item} ({label}: {_part(text)})"
 
 
+@lru_cache(maxsize=4096)
 def _part(text: str) -> str:
     return text if re.fullmatch(r"-?[\d./]+%?", text) else quoted(text)
 
@@ -61,5 +64,7 @@ def write_value(field: Field, value: Value) -> str:
     if isinstance(value, bool):
         return field.show(value)
     written = "" if value is None else str(field.write(value))
+    if "." not in written or field.form not in NUMERIC:
+        return written
     # 1.125 would be over a thousand to half the world
-    return re.sub(r"\.\d{3}(?=%?$)", r"\g<0>0", written) if field.form in NUMERIC else written
+    return re.sub(r"\.\d{3}(?=%?$)", r"\g<0>0", written)

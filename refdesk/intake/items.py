@@ -1,4 +1,4 @@
-"""A list's items in a line of text: `Flintlock (Ranged, 4 ammo)` or `Sea Legs - never falls`."""
+"""A list's items in a line of text: `Lantern (Brass, 4 wicks)` or `Sea Legs - never falls`."""
 
 import re
 from collections.abc import Iterator
@@ -196,7 +196,7 @@ class ItemReader:
         return self._describes_in_words(part) or self._describes_twice(part)
 
     def _describes_twice(self, part: str) -> list[tuple[Field, str]]:
-        """Two things with no comma between: `2-handed slashing`."""
+        """Two things with no comma between: `4-wick brass`."""
         words = [word for word in part.split() if word not in ("+", "&", "and")]
         for cut in range(1, min(len(words), 3) if len(words) <= 6 else 0):
             first = self._describes(" ".join(words[:cut]))

@@ -1,4 +1,4 @@
-"""Labels: which part of a sheet a player means by `STR`, `Int.` or `Weapon 2`."""
+"""Labels: which part of a sheet a player means by `LCK`, `Char.` or `Tool 2`."""
 
 import re
 import unicodedata
@@ -58,7 +58,7 @@ def _stems(words: Iterable[str]) -> tuple[str, ...]:
 
 
 def _shortens(short: str, word: str) -> bool:
-    """As `intel` and `spd` do."""
+    """As `agil` and `lck` do."""
     if word.startswith(short) or stem(short) == stem(word):
         return True
     rest = iter(word[1:])
@@ -154,7 +154,7 @@ class Slot(Struct, frozen=True):
     """The label is a pool's too, so beside the field's own label it means the current value."""
     number: int = 0
     part: str = ""
-    """For `Weapon 2 kind`: which item, and the label of which of its fields."""
+    """For `Tool 2 weight`: which item, and the label of which of its fields."""
 
     @property
     def form(self) -> Form | None:

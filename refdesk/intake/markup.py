@@ -7,6 +7,7 @@ have are taken off, and only from a post that is written in them, so `[b]Kai` st
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
 
 LINE_IN_A_CELL = "\u2028"
 OWN_ENDING = "This works out to "
@@ -22,6 +23,7 @@ _INVISIBLES = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u00ad\u200e\u200f"), ""
     map(ord, "\u00a0\u202f\u2007\u2009\u3000"), " "
 )
 _REVEAL = {hidden: chr(code) for code, hidden in _HIDE.items()} | _INVISIBLES
+_TO_REVEAL = re.compile(f"[{''.join(map(chr, _REVEAL))}]")
 _OWN_SHEET = re.compile(
     rf"(?m)^(\[b\]|\*\*|)Name:.*(?:\n(?!\1Name:).*){{1,600}}?\n(?=.{{0,40}}{OWN_ENDING})"
 )
@@ -86,7 +88,7 @@ def _plain(text: str) -> str:
     elif _LOOKS_LIKE_MARKDOWN.search(text):
         text = _without_markdown(text)
     text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return text if text.isascii() else text.translate(_REVEAL)
+    return _TO_REVEAL.sub(lambda hidden: _REVEAL[ord(hidden[0])], text)
 
 
 def _with_only_its_own_markup(sheet: re.Match[str]) -> str:
@@ -126,23 +128,25 @@ def _without_code(page: str) -> str:
 
 
 def _without_tags(tags: re.Pattern[str], text: str) -> str:
-    def shown(tag: re.Match[str]) -> str:
-        name, closes = tag[2].lower(), bool(tag[1])
-        if name in ("td", "th"):
-            return "" if closes else _CELL
-        if name == "tr":
-            return _ROW_END if closes else _ROW
-        if name in ("li", "*"):
-            return _BREAK if closes else f"{_BREAK}• "
-        if name in ("s", "strike", "del") and closes:
-            return " → "  # players strike out the old figure and write the new one after it
-        if name == "dt":
-            return "" if closes else _BREAK
-        if name == "hr" or (name in ("quote", "blockquote", "article") and not closes):
-            return _DIVIDER
-        return _BREAK if name == "br" or _IS_BLOCK.fullmatch(name) else ""
+    text = re.sub(r"(?i)\[img\b[^\]\n]{0,100}\][^\[\n]{0,500}\[/img\]", "", text)
+    return tags.sub(lambda tag: _shown(tag[2].lower(), closes=bool(tag[1])), text)
 
-    return tags.sub(shown, re.sub(r"(?i)\[img\b[^\]\n]{0,100}\][^\[\n]{0,500}\[/img\]", "", text))
+
+@cache
+def _shown(tag: str, *, closes: bool) -> str:
+    if tag in ("td", "th"):
+        return "" if closes else _CELL
+    if tag == "tr":
+        return _ROW_END if closes else _ROW
+    if tag in ("li", "*"):
+        return _BREAK if closes else f"{_BREAK}• "
+    if tag in ("s", "strike", "del") and closes:
+        return " → "  # players cross out the old figure and write the new one after it
+    if tag == "dt":
+        return "" if closes else _BREAK
+    if tag == "hr" or (tag in ("quote", "blockquote", "article") and not closes):
+        return _DIVIDER
+    return _BREAK if tag == "br" or _IS_BLOCK.fullmatch(tag) else ""
 
 
 def _rows_on_one_line(text: str) -> str:

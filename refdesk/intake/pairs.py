@@ -1,4 +1,4 @@
-"""Finds the labels and values in one line: `STR: 30 || SPD: 25`, `Name - Aya`, `30 Str, 25 Spd`."""
+"""Finds the labels and values in one line: `LCK: 30 || WIT: 25`, `Name - Aya`, `30 Luck, 5 Wit`."""
 
 import re
 
@@ -139,7 +139,7 @@ class PairFinder:
         return []
 
     def _after_strange_words(self, text: str) -> list[Pair]:
-        """`Age: 20 | Level: 3`, or a name with its stats: `Aya - STR 30, SPD 25`."""
+        """`Age: 20 | Luck: 3`, or a name with its stats: `Aya - LCK 30, WIT 25`."""
         if (match := _MARKED.match(text)) and match[1][:1].isalpha() and "|" not in match[0]:
             pairs = self._run(text, Pair(match[1], None), match.end())
             if any(map(str.isalnum, pairs[0].text)):
@@ -155,7 +155,7 @@ class PairFinder:
 
 
 def _strange_label(text: str, at: int, *, is_apart: bool, is_wordy: bool) -> re.Match[str] | None:
-    """One that the game doesn't know must still end the value before it: `STR 30 LUCK 5`."""
+    """One that the game doesn't know must still end the value before it: `WIT 30 AGE 5`."""
     marked = _MARKED.match(text, at) if is_apart or not is_wordy else None
     if marked and re.search("[:\t]", marked[0]) and (is_apart or " " not in marked[1]):
         return marked

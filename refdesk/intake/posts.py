@@ -1,7 +1,7 @@
 """Finds in a player's post the actions that it names, as entries for the referee to confirm.
 
-The post is taken a clause at a time, against whatever the fighter could do at that point. So a
-block, two strikes and a spell come out in order, each tried on the fight as the last one left it.
+The post is taken a clause at a time, against whatever the fighter could do at that point. So an
+answer and three actions come out in order, each tried on the fight as the last one left it.
 """
 
 import re

@@ -1,4 +1,4 @@
-"""One line that gives several fields, as a game's layout may have: `+12 Str, −4 Def`."""
+"""One line that gives several fields, as a game's layout may have: `+12 Luck, −4 Wit`."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping

@@ -126,6 +126,9 @@ class ThreadReader:
                 self._labelled(text, pairs)
 
     def _labelled(self, text: str, pairs: Sequence[Pair]) -> None:
+        if len(pairs) == 1 and pairs[0].slot and pairs[0].text:
+            self._give(pairs[0])
+            return
         if not any(pair.slot for pair in pairs) and self._completes(text, bool(pairs)):
             return
         if not pairs:
@@ -214,6 +217,9 @@ class ThreadReader:
         return True
 
     def _table_row(self, line: str) -> bool:
+        if "\t" not in line and "|" not in line and "  " not in line:
+            self._columns = []
+            return False
         cells = [cell.strip() for cell in _BETWEEN_CELLS.split(line.strip(" ").strip("|"))]
         if len(cells) < 2 and "  " in line.strip():
             cells = re.split("  +", line.strip())
@@ -273,7 +279,7 @@ def _could_be(slot: Slot, text: str, *, is_next: bool) -> bool:
 
 
 def _gives_changes(section: Slot, text: str) -> bool:
-    """Under such a heading, `Strength: +12` is one of its fields, and `Strength: 30` is not."""
+    """Under such a heading, `Luck: +12` is one of its fields, and `Luck: 30` is not."""
     try:
         figures = read_several(section.fields, text).values()
     except InputError:

@@ -4,7 +4,6 @@
 writes the same rows through statements that SQLite prepares once.
 """
 
-from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -12,7 +11,6 @@ from refdesk.errors import InputError
 from refdesk.league.league import League
 from refdesk.league.roster import MOST_IN_A_NAME, Cause, Member, fold
 from refdesk.league.store import Change, Topic, dumps
-from refdesk.rules.source import Plain
 
 _ADD = """
 INSERT INTO fighter (game, name, folded, sheet, player, tags, notes, npc, archived)
@@ -37,20 +35,21 @@ class Bulk:
         """Gives them back with their id."""
         if not 0 < len(member.name) <= MOST_IN_A_NAME:
             raise InputError(f"A fighter needs a name, of {MOST_IN_A_NAME} characters at most.")
-        id_: int = self._database.execute_sql(_ADD, _columns(member)).lastrowid
-        self._note(id_, None, member.stored)
+        sheet = dumps(member.stored)
+        id_: int = self._database.execute_sql(_ADD, _columns(member, sheet)).lastrowid
+        self._database.execute_sql(_NOTE, (id_, *self._stamp, None, sheet))
         return replace(member, id=id_)
 
     def save(self, old: Member, new: Member) -> None:
-        self._database.execute_sql(_SAVE, (*_columns(new), old.id))
+        sheet = dumps(new.stored)
+        self._database.execute_sql(_SAVE, (*_columns(new, sheet), old.id))
         if new.stored != old.stored:
-            self._note(old.id, dumps(old.stored), new.stored)
-
-    def _note(self, id_: int, before: str | None, after: Mapping[str, Plain]) -> None:
-        self._database.execute_sql(_NOTE, (id_, *self._stamp, before, dumps(after)))
+            self._database.execute_sql(_NOTE, (old.id, *self._stamp, dumps(old.stored), sheet))
 
 
-def _columns(member: Member) -> tuple[str | bool, ...]:
-    folded = fold("\n".join([member.name, member.player, *member.tags]).rstrip("\n"))
-    stored, tags = dumps(member.stored), dumps(member.tags)
-    return member.game, member.name, folded, stored, member.player, tags, member.notes, member.npc
+def _columns(member: Member, sheet: str) -> tuple[str | bool, ...]:
+    folded, tags = (
+        fold("\n".join([member.name, member.player, *member.tags]).strip()),
+        dumps(member.tags),
+    )
+    return member.game, member.name, folded, sheet, member.player, tags, member.notes, member.npc

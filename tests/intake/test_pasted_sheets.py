@@ -94,7 +94,7 @@ def test_a_thread_reads_the_same_however_it_is_written(sheets, form, between):
         ("3 360", 3360),
         ("3'360", 3360),
         ("1,00,000", 100_000),
-        ("1.2k", 1200),
+        ("3.36k", 3360),
         ("2 million", 2_000_000),
         ("10+3", 13),
         ("10 + 5 - 2 = 13", 13),
