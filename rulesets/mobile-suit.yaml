@@ -151,12 +151,12 @@ actions:
     steps:
       - do: charge_weapons
         with: {spent: 1, fired: in_hand}
-      - if: in_hand.needs_charge
+      - if: in_hand.needs_charge otherwise false
         quiet: true
         then:
           - set: {in_hand.charge: 4}
       - do: exchange
-        with: {damage: in_hand.damage, is_close: in_hand.range = "CC", is_kick: false}
+        with: {damage: in_hand.damage otherwise 0, is_close: in_hand.range = "CC", is_kick: false}
 
   punch:
     title: Punch{if(advance > 0, ", closing in", "")}
@@ -249,7 +249,11 @@ actions:
     when: in_hand != none
     say: '{actor} drops {in_hand}{if(weapon = none, "", ", and draws ")}{weapon.name otherwise ""}.'
     steps:
-      - set: {in_hand.dropped: true, in_hand: weapon}
+      - if: in_hand != none
+        quiet: true
+        then:
+          - set: {in_hand.dropped: true}
+      - set: {in_hand: weapon}
 
   retreat:
     requires:

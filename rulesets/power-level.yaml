@@ -153,7 +153,7 @@ actions:
   hand_lead:
     label: Hand over the lead
     about: The opener lets an opponent go first, if that opponent accepts.
-    when: round = 1 and self = leader and not opened
+    when: self = leader and not opened
     inputs:
       target: one of enemies
     say: "{actor} hands the lead to {target}."
@@ -508,6 +508,12 @@ examples:
     script:
       - {who: Ada, do: attack}
       - {who: Bo, do: take, expect: {Bo.hp: 350}}
+
+  - title: A fighter who has given up can't be named the winner
+    fighters: [Ada, {name: Bo, hp: 50, team: none}, Cy]
+    script:
+      - {who: Bo, do: surrender, expect: {Bo.team: null}}
+      - {do: settle, winner: Bo, refused: true}
 
   - title: With 503 HP a fighter may give up at 100, and gets no bean
     fighters: [Ada, {name: Bo, max_hp: 503, hp: 101}]

@@ -91,7 +91,9 @@ flow:
   order: speed
   turn_ends: actions_left = 0
   requires:
-    Fights are one against one: count(fighters) <= 2
+    Fights are one against one:
+      test: count(fighters) <= 2
+      else: Fights are one against one, and this has {count(fighters)} fighters
   warns:
     A spar should be between near equals:
       test: fight_kind != "spar" or all(opponents, self.stat_total <= 3 * stat_total)

@@ -76,7 +76,9 @@ notices:
 flow:
   turns: none
   requires:
-    A spar is one against one: fight_kind != "spar" or count(fighters) <= 2
+    A spar is one against one:
+      test: fight_kind != "spar" or count(fighters) <= 2
+      else: A spar is one against one, and this has {count(fighters)} fighters
 
 awards:
   inputs:
@@ -227,6 +229,9 @@ examples:
       - {do: undo}
       - {do: settle, winner: Ada, with: {Ada: {danger: none, characteristic: 37, skill: 18}}}
       - expect: {Ada.characteristic_points: 1, Ada.skill_points: 2, Ada.skill: 10}
+      - {do: undo}
+      - {who: Ada, do: set, values: {skill: 18}}
+      - {do: settle, winner: Ada, danger: none, expect: {Ada.skill_points: 2, Ada.skill: 10}}
 
   - title: From 49,000 to 120,000 earns two moves, and a peak alone earns none
     fighters: [{name: Ada, power_level: 49000}, Bo]

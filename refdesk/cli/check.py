@@ -2,7 +2,7 @@
 
 import click
 
-from refdesk.cli.common import FAILED, UNREADABLE
+from refdesk.cli.common import FAILED, UNREADABLE, unused_league_option
 from refdesk.errors import FileFault, InputError
 from refdesk.fight.examples import run_examples, tally
 from refdesk.rules.library import load_ruleset, ruleset_files
@@ -11,6 +11,7 @@ from refdesk.rules.load.faults import faults_in
 
 @click.command()
 @click.argument("rulesets", nargs=-1)
+@unused_league_option
 @click.pass_context
 def check(context: click.Context, rulesets: tuple[str, ...]) -> None:
     """Load rulesets, by id or path, and run their examples. With none, checks every game."""

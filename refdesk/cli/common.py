@@ -16,5 +16,9 @@ league_option = click.option(
 )
 
 
+unused_league_option = click.option("--league", hidden=True, expose_value=False)
+"""For commands that need no league, so that a batch file can pass one to every command."""
+
+
 def complain(message: object) -> None:
     click.echo(str(message), err=True)

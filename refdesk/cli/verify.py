@@ -4,13 +4,14 @@ from pathlib import Path
 
 import click
 
-from refdesk.cli.common import FAILED
+from refdesk.cli.common import FAILED, unused_league_option
 from refdesk.errors import FileFault, InputError
 from refdesk.publish.records import check, read_record
 
 
 @click.command()
 @click.argument("path", metavar="RECORD", type=click.Path(path_type=Path))
+@unused_league_option
 @click.pass_context
 def verify(context: click.Context, path: Path) -> None:
     """Check a fight record by playing it again. Needs no league."""

@@ -29,7 +29,9 @@ from refdesk.rules.steps import Exit, Input, Steps
 def settle(run: Run, entry: Settle) -> Settle:
     state = run.state
     prepare(run, entry)
-    objections, given = _enter(run, entry)
+    objections, given = _enter(run, entry)  # an input's default may follow an override
+    for fighter in state.fighters:
+        run.update(fighter, sheet=fighter.own_sheet)
     for fighter in state.fighters:
         check_rules(run.rules.awards.requires, run.env_of(fighter.seat), objections, entry.force)
     run.events += overrule(objections, entry.force, [])
@@ -50,7 +52,7 @@ def gives_awards(state: State) -> bool:
 
 
 def prepare(run: Run, entry: Settle) -> None:
-    """End the fight if it has not ended, and put the sheets back as they were before it."""
+    """End the fight if it has not ended, and every status with it."""
     state = run.state
     run.events.append(Opened(Purpose.REFEREE))
     if entry.draw and entry.winner is not None:
@@ -62,7 +64,7 @@ def prepare(run: Run, entry: Settle) -> None:
     elif entry.draw and state.ending.winners:
         raise Refused("The fight is over, and it was not a draw.")
     for fighter in state.fighters:
-        run.update(fighter, sheet=fighter.own_sheet, statuses=())
+        run.update(fighter, statuses=())
 
 
 def _end_early(run: Run, entry: Settle) -> None:
@@ -73,6 +75,10 @@ def _end_early(run: Run, entry: Settle) -> None:
         finish(run, Ending(called=True, undecided=not entry.draw))
         return
     side = run.fighter(entry.winner).side
+    if all(fighter.side != side for fighter in state.standing()):
+        raise Refused(
+            f"{run.fighter(entry.winner).name} is out, and has no ally standing."
+        )
     for loser in state.standing():
         if loser.side != side:
             run.leave(loser, Exit.SURRENDERED)

@@ -65,11 +65,15 @@ def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
         _only(rest, "values", "reason")
         return e.Override(who, _section(rest.get("values"), "values"), reason)
     if verb == "settle":
-        _only(rest, "winner", "draw", "with")
+        asked = [each.id for each in state.rules.awards.inputs]
+        _only(rest, "winner", "draw", "with", *asked)
+        for_all = {id_: rest[id_] for id_ in asked if id_ in rest}
         winner = None if rest.get("winner") is None else _seat(state, rest["winner"])
         inputs = {
             _seat(state, n): _section(v, n) for n, v in _section(rest.get("with"), "with").items()
         }
+        if for_all:
+            inputs = {f.seat: for_all | {**inputs.get(f.seat, {})} for f in state.fighters}
         return e.Settle(winner, read_flag(str(rest.get("draw") or "no")), inputs, force)
     if not verb and "referee" in given:
         _only(rest, "referee")

@@ -14,6 +14,7 @@ _ADVICE = {
     (Kind.FLAG, Kind.NUMBER): " Turn it into one with if(test, 1, 0).",
     (Kind.NUMBER, Kind.FLAG): " Compare it with something, as in > 0.",
     (Kind.LIST, Kind.NUMBER): " Use sum(), count(), highest() or lowest() on it.",
+    (Kind.TEXT, Kind.NUMBER): ' If it holds dice, keep two numbers and write "count d sides".',
     (Kind.TABLE, Kind.NUMBER): " Look a row up in it, as in table[key].",
 }
 
@@ -22,6 +23,8 @@ def check_kind(term: Term, kind: Kind) -> None:
     found = term.type.kind
     if found not in (kind, Kind.NOTHING):
         advice = _ADVICE.get((found, kind), "")
+        if term.type.options and kind is Kind.NUMBER:
+            advice = " To rank a choice, use place() on it."
         if isinstance(term, Local) and (found, kind) == (Kind.NUMBER, Kind.LIST):
             advice = f" If it is a roll, its dice are {term.key}.faces."
         raise FormulaError(

@@ -113,9 +113,10 @@ class League:
             )
 
     def _enrol(self, rules: Ruleset, given: Entrant, day: date) -> Entrant:
-        if not given.sheet:
+        is_known = bool(self.roster.called(given.name, rules.id))
+        if not given.sheet and (is_known or not given.pools):
             fighter = self.roster.the_one_called(given.name, rules.id).id
-        elif self.roster.called(given.name, rules.id):
+        elif is_known:
             raise InputError(
                 f"{given.name} is already on the roster. Give the name alone to use that sheet."
             )

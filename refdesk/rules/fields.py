@@ -97,7 +97,7 @@ class Field(Struct, frozen=True):
             raise InputError("one value is needed, not a list")
         text = "" if given is None else str(given)
         if self.form in (Form.TEXT, Form.LONG_TEXT):
-            return text
+            return "" if text == "none" and self.id != "name" else text  # as an empty one is shown
         if not text or (text.casefold() == "none" and self.optional and "none" not in self.options):
             if self.optional:
                 return None

@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from refdesk.errors import FormulaError
 from refdesk.formula.template import Template
-from refdesk.formula.terms import Env, Fuel, Worked
+from refdesk.formula.terms import Env, Fuel, Logic, Worked
 from refdesk.formula.values import Ref, Value, show
+from refdesk.formula.wording import figures
 from refdesk.formula.working import Line, explain
 from refdesk.rules.model import FIGHTER, Derived, Ruleset
 from refdesk.rules.scene import Scene
@@ -33,9 +34,12 @@ class Verdict(Struct, frozen=True):
         """Why it does not hold, with its numbers."""
         if self.advice or self.holds:
             return self.advice
-        figures = self.lines[-1].figures
-        has_numbers = any(character.isdigit() for character in figures)
-        return f"{self.title}, and {figures} is false" if has_numbers else self.title
+        failed = self.worked
+        while failed is not None and isinstance(failed.term, Logic):
+            failed = failed.parts[-1]
+        sum_ = figures(failed) if failed else ""
+        has_numbers = any(character.isdigit() for character in sum_)
+        return f"{self.title}, and {sum_} is false" if has_numbers else self.title
 
 
 def judge(rule: Rule, env: Env) -> Verdict:
@@ -108,29 +112,29 @@ class Review:
 
     def pools(self) -> list[Figure]:
         """The maximum of each of the fighter's own pools that has one."""
-        figures = []
+        found = []
         for pool in self.rules.pools_of(FIGHTER):
             if pool.most is not None and (self._fighter, pool.id) in self._scene.pools:
                 most = pool.most.work(self._env())
                 lines = explain(pool.label, most)
                 is_named = not lines[-1].figures and lines[-1].inner
                 shown = lines[-1].inner if is_named else tuple(lines)
-                figures.append(Figure(pool.id, pool.label, most.value, show(most.value), shown))
-        return figures
+                found.append(Figure(pool.id, pool.label, most.value, show(most.value), shown))
+        return found
 
     def item_figures(self, list_id: str, name: str) -> list[Figure]:
         """The derived values of one item."""
         env = self._scene.env(Ref(list_id, self._fighter.seat, name))
-        figures = []
+        found = []
         for each in self.rules.meanings[list_id].values():
             if isinstance(each, Derived) and each.shown:
                 try:
                     worked = each.formula.work(env)
                     text, lines = show(worked.value, each.type), explain(each.label, worked)
-                    figures.append(Figure(each.id, each.label, worked.value, text, tuple(lines)))
+                    found.append(Figure(each.id, each.label, worked.value, text, tuple(lines)))
                 except FormulaError as error:
-                    figures.append(Figure(each.id, each.label, None, "?", error=str(error)))
-        return figures
+                    found.append(Figure(each.id, each.label, None, "?", error=str(error)))
+        return found
 
     def checks(self) -> list[Verdict]:
         return judge_all(self.rules.checks, self._env())

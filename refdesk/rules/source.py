@@ -28,7 +28,7 @@ _CAUSES = {
         'the one above has its colon, and that text holding ": " has quotes around it.'
     ),
     "expected ':'": 'This line needs a colon and a space after its name, as in "speed: 10".',
-    "expected ',' or '}'": "The { here is not closed, or text inside it needs quotes around it.",
+    "expected ',' or '}'": "The { here is not closed, or a formula with [ ] in it needs quotes.",
     "expected ',' or ']'": "The [ here is not closed, or text inside it needs quotes around it.",
     "end of stream": "A quotation or a bracket that opens here is not closed.",
     "cannot start any token": "Text that starts with @, % or ` needs quotes around it.",
