@@ -313,6 +313,15 @@ routines:
         - change:
             range[target]: advance
     - hint: "{damage} damage"
+    - if: abs(advance) > steady_slots
+      quiet: true
+      then:
+        - hint: less accurate on the move
+        - say: '{if(ruling.moving_penalty = "half", "Moving halves the roll", "Moving takes 3 off the roll")}.'
+    - if: target.retreating and not is_close
+      quiet: true
+      then:
+        - say: A retreating target adds 2 to the roll.
     - roll: attack_roll
       dice: attack_pool d ruling.die_sides
       plus: >

@@ -218,7 +218,7 @@ answers:
     title: Start at {range}
     inputs:
       range: [close, reach, far]
-    say: "{self} chooses the range."
+    say: "{self} starts the fight at {range} range."
     steps:
       - set: {range: range}
 

@@ -110,6 +110,11 @@ awards:
       test: warrior or entered.danger = "none"
       else: "{self} is not of a warrior race, and so gets no danger bonus"
     A duel has one winner: not any(entered.beat, self in entered.beat)
+    Split into duels, everyone who fought has one:
+      test: >
+        all(fighters, count(entered.beat) = 0) or entered.sat_out
+        or count(entered.beat) > 0 or any(opponents, self in entered.beat)
+      else: This is being settled as duels, and {self} is in none, so would gain nothing
   steps:
     - let: {before: power_level, moves_before: custom_moves}
       quiet: true

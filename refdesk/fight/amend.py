@@ -18,7 +18,7 @@ from refdesk.fight.questions import question
 from refdesk.fight.state import AwaitInitiative, State
 from refdesk.formula.numbers import show_number
 from refdesk.formula.template import plain
-from refdesk.formula.values import in_sentence, possessive
+from refdesk.formula.values import Kind, in_sentence, possessive
 
 
 class Dropped(Struct, frozen=True):
@@ -142,7 +142,15 @@ def describe(before: State, played: Played, *, secrets: bool = True) -> str:
         if not secrets and any(isinstance(event, Declared) for event in played.events):
             return f"{name}: a secret declaration"
         action = question(before).actions.get(entry.action) or before.rules.actions[entry.action]
-        return f"{name}: {plain(consider(before, action, entry).title)}"
+        title = plain(consider(before, action, entry).title)
+        typed = [
+            f"{in_sentence(each.field.label)} {entry.inputs[each.id]}"
+            for each in action.inputs
+            if each.type.kind is Kind.NUMBER
+            and entry.inputs.get(each.id) not in (None, 0)
+            and str(entry.inputs[each.id]) not in title
+        ]
+        return ", ".join([f"{name}: {title}", *typed])
     for event in played.events:
         if isinstance(event, Rolled):
             faces = " ".join(map(str, event.faces)) or f"a total of {show_number(event.total)}"

@@ -22,7 +22,8 @@ from refdesk.rules.fields import Form
 from refdesk.rules.model import FIGHTER
 from refdesk.rules.steps import Action, Input
 
-_TOKEN = re.compile(r"[+−-]?\d[\d,]*(?:[./]\d+)?%?(?!\w)|\w+(?:['’]\w+)*")
+_TOKEN = re.compile(r"[+−-]?\d[\d,]*(?:\.\d+)?%?(?!\w)|\w+(?:['’]\w+)*")
+"""A slash only separates: `60/40` is two numbers, as players write a split."""
 _NUMBER = re.compile(r"[+−-]?\d[\d,./]*%?")
 _FILLERS = frozenset({"a", "and", "at", "for", "it", "on", "the", "to", "with"})
 _MOST_TOKENS = 24
@@ -51,10 +52,18 @@ def interpret(
             theirs = _matches(tokens[length:], state, fighter.seat, memory)
             # A name alone, or before words that name no action, is taken as a target first.
             found += [(rank if rank == 0 and tokens[length:] else 3, c) for rank, c in theirs]
-    found += [(4, c) for c in listed if len(tokens) in _phrase(tokens, 0, plain(c.title))]
     best = min((rank for rank, _ in found), default=0)
-    unique = {repr(choice.entry): choice for rank, choice in found if rank == best}
+    meant = [choice for rank, choice in found if rank == best]
+    if all(choice.refusal for choice in meant):  # then the words may be those of a listed choice
+        meant += [choice for choice in listed if _starts(plain(choice.title), tokens)]
+    unique = {repr(choice.entry): choice for choice in meant}
     return sorted(unique.values(), key=lambda choice: bool(choice.refusal))
+
+
+def _starts(title: str, tokens: list[str]) -> bool:
+    return len(tokens) in _phrase(tokens, 0, title) and title.casefold().startswith(
+        tokens[0].casefold()
+    )
 
 
 def _by_number(

@@ -160,6 +160,8 @@ class State(Scene):
     serial: int = 0
     last_exit: s.Exit | None = None
     awards: tuple[Award, ...] | None = None
+    void: str = ""
+    """Why the league has declared the fight void, if it has."""
 
     def fork(self) -> "State":
         """A copy to play on. Only its three mutable parts need copying."""

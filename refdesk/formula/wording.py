@@ -147,6 +147,9 @@ def _words(term: Term, worked: Worked | None) -> _Phrase:
 def _figures(worked: Worked) -> _Phrase:
     worked = _shown(worked)
     term, parts = worked.term, worked.parts
+    is_bare = isinstance(term, Not) and not isinstance(_shown(parts[0]).term, Operation)
+    if is_bare or (isinstance(term, Comparison) and term.right.type.kind is Kind.NOTHING):
+        return _value(worked)  # "not no" and "none is not none" would only puzzle
     if isinstance(term, Operation):
         left, right = _figures(parts[0]), _figures(parts[1])
         if term.operator == "+" and right.strength == STRENGTH["negative"]:

@@ -93,6 +93,7 @@ def held(database: SqliteDatabase) -> Iterator[tuple[int, str, date]]:
 def begin(rules: Ruleset, setup: Setup, despite: list[str], void: str = "") -> Fight:
     """A new fight. Its log opens with why it is void, or was allowed to break a limit."""
     (start,) = Fight.begin(rules, setup).log
+    start.state.void = void
     opened, *rest = start.events
     voided = (
         [Said(sentence(f"This fight is void: {full_stop(void)}"), Tone.REFEREE)] if void else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from refdesk.errors import InputError
+from refdesk.fight.actions import full_stop
 from refdesk.fight.cards import Card, cards, course, tracks
 from refdesk.fight.chronicle import Chronicle, Exchange
 from refdesk.fight.entries import Call, Effect, Lift, Override, Reorder, Roll
@@ -25,7 +26,9 @@ def post_document(fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF) 
     """
     told = _told(fight, _exchanges_since(fight, since), detail)
     opening = [_opening(fight)] if since < 0 else []
-    return Document(fight.title, (*opening, *told, *_standing(fight)))
+    void = f"This fight is void, and none of its awards stand: {full_stop(fight.state.void)}"
+    closing = [d.Paragraph.of(d.bold(void))] if fight.state.void else _standing(fight)
+    return Document(fight.title, (*opening, *told, *closing))
 
 
 def exchange_document(fight: Fight, entry: int, detail: Detail = Detail.BRIEF) -> Document:
@@ -92,6 +95,8 @@ def _round(fight: Fight, number: int) -> str:
 
 
 def _result(fight: Fight) -> str:
+    if fight.state.void:
+        return "Void"
     if not fight.outcome:
         return "In progress"
     last = fight.state.round

@@ -56,11 +56,13 @@ def meant(text, state):
         ),
         (
             STRIKING,
-            "q 40 60",
+            "q 40/60",
             0,
             "quick_strike",
             {"target": 1, "strength_share": "40%", "speed_share": "60%"},
         ),
+        (SUITS.log[0].state, "drop rifle", 1, "drop", {"weapon": "Glaive"}),
+        (SUITS.log[0].state, "close 2", 1, "move", {"target": 0, "advance": 2}),
         (SUITS.log[8].state, "attack", 0, "attack", {"target": 1, "advance": 1}),
     ],
 )

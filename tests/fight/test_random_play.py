@@ -59,7 +59,7 @@ def fight(request, tmp_path_factory):
         fight = Fight.begin(*random_setup(league, game, random))
     while len(fight.log) < MOST_ENTRIES and (entry := random_entry(fight, random)):
         fight = fight.enter(intervention(fight, random) if random.random() < 0.05 else entry)
-    return fight.enter(Settle(winner=None if fight.state.over else 0))
+    return fight.enter(Settle(winner=None if fight.state.over else fight.state.standing()[0].seat))
 
 
 def test_pools_stay_in_bounds(fight):

@@ -1,6 +1,7 @@
 """Each game from the roster to its settled awards, through the real window."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QPushButton
 
 from driving import Referee, hp, log_text, sums
 from refdesk.league import League
@@ -167,3 +168,22 @@ def test_a_fight_reopens_where_it_was_left(referee, qtbot, monkeypatch):
         later.press("Ctrl+Y")
         assert later.board.fight.question.summary == "Kestrel to answer"
         later.window.close()
+
+
+def test_a_sheet_s_list_is_edited_as_a_table_and_a_wrong_number_stores_nothing(referee):
+    editor = edit(referee, "Corvin")
+    weapons = editor.form.tables["weapons"]
+    remove = next(
+        each
+        for each in weapons.findChildren(QPushButton)
+        if each.accessibleName() == "Remove Sabre"
+    )
+    remove.click()
+    weapons.samples_button.menu().actions()[1].trigger()
+    weapons.restore_button.click()
+    referee.fill(editor.form.editors["speed"], "fast")
+    editor.save()
+    stored = sheet(referee, "Corvin")
+    assert [each["name"] for each in stored["weapons"]] == ["Sabre", "Buckler", "Rapier"]
+    assert any("need 3 hands" in text for text in editor.review.texts())
+    assert (editor.form.errors(), stored["speed"]) == (['Speed: "fast" is not a number.'], 13)

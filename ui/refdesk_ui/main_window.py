@@ -117,7 +117,11 @@ class MainWindow(QMainWindow):
     def _fill_menus(self) -> None:
         self._new_fight = action(self, "&New fight…", lambda: self.fights().new_fight(), "Ctrl+T")
         self.menus["Fight"].aboutToShow.connect(self._fill_fight_menu)
-        self._fill_fight_menu()
+        # A menu's shortcuts work in the whole window, so a board's may stay only while it is open.
+        self.menus["Fight"].aboutToHide.connect(
+            self._empty_fight_menu, Qt.ConnectionType.QueuedConnection
+        )
+        self._empty_fight_menu()
         view = self.menus["View"]
         for number, name in enumerate(_SCREENS, 1):
             view.addAction(action(self, name, partial(self.go_to, name), f"Ctrl+{number}"))
@@ -136,13 +140,18 @@ class MainWindow(QMainWindow):
         quit_ = action(self, "&Quit", self.close, QKeySequence.StandardKey.Quit)
         self.menus["File"].addAction(quit_)
 
+    def _empty_fight_menu(self) -> None:
+        if not self.menus["Fight"].isVisible():
+            self.menus["Fight"].clear()
+            self.menus["Fight"].addAction(self._new_fight)
+
     def _fill_fight_menu(self) -> None:
         menu = self.menus["Fight"]
-        menu.clear()
-        menu.addAction(self._new_fight)
+        self._empty_fight_menu()
         if self.rail_buttons["Fights"].isChecked():
-            menu.addSeparator()
-            menu.addActions(cast("FightsScreen", self._screens["Fights"]).menu_actions())
+            for group in cast("FightsScreen", self._screens["Fights"]).menu_groups():
+                menu.addSeparator()
+                menu.addActions(group)
 
     def _use_theme(self, mode: str) -> None:
         self.desk.preferences.setValue("theme", mode)

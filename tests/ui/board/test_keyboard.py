@@ -1,7 +1,5 @@
 """Whole fights without the mouse, with the keystrokes counted."""
 
-import pytest
-
 from driving import hp, log_text
 from refdesk.league.fights import Stage
 
@@ -34,13 +32,7 @@ def settle(referee):
     assert [each.stage for each in referee.league.fights.listings()] == [Stage.SETTLED]
 
 
-@pytest.fixture
-def of_game(referee):
-    return lambda game: referee.league.settings.put("last game", game)
-
-
-def test_power_level(referee, of_game):
-    of_game("power-level")
+def test_power_level(referee):
     board = begin(referee, "bran", "kest")
     assert "30% blocked" in exchange(referee, "1", "de 30")
     assert "counters with" in exchange(referee, "a com", "c")
@@ -52,8 +44,7 @@ def test_power_level(referee, of_game):
     settle(referee)
 
 
-def test_tub(referee, of_game):
-    of_game("tub")
+def test_tub(referee):
     board = begin(referee, "corv", "isol")
     referee.say("64 12", "c")
     assert "Sabre" in exchange(referee, "a", "w", "50")
@@ -64,8 +55,7 @@ def test_tub(referee, of_game):
     settle(referee)
 
 
-def test_spirit_power(referee, of_game):
-    of_game("spirit-power")
+def test_spirit_power(referee):
     board = begin(referee, "hot", "dai")
     assert "waits" in exchange(referee, "k", "k", "k")
     assert "Daigo[/b] blocks" in exchange(referee, "b", "t", "t", "pa")
@@ -74,8 +64,7 @@ def test_spirit_power(referee, of_game):
     settle(referee)
 
 
-def test_mobile_suit(referee, of_game):
-    of_game("mobile-suit")
+def test_mobile_suit(referee):
     board = begin(referee, "bast", "pere")
     assert "Rail Rifle" in exchange(referee, "1", "", "d", "")
     referee.press("Ctrl+Z", "Ctrl+Z", "Ctrl+Z", "Ctrl+Z")
@@ -117,3 +106,16 @@ def test_a_mistyped_entry_is_explained_beside_the_command_line(referee):
     assert [entry.entered for entry in board.fight.entries] == [False, False]
     referee.press("Ctrl+Z")
     assert log_text(board) == ""
+
+
+def test_the_fight_menu_leaves_no_shortcut_behind(referee):
+    first = referee.start("power-level", "Brannoch", "Kestrel")
+    referee.say("1")
+    menu = referee.window.menus["Fight"]
+    menu.popup(referee.window.pos())
+    assert first.commands.undo in menu.actions()
+    menu.close()
+    referee.press("Ctrl+1", "Ctrl+Z")
+    assert len(first.fight.entries) == 1
+    referee.start("tub", "Corvin", "Isolde")
+    assert "Corvin" in referee.copy_post()

@@ -11,6 +11,7 @@ from refdesk.league import League
 from refdesk.rules.sheet import read_sheet
 from refdesk_ui.board import additions, overrides
 from refdesk_ui.board.amend import AmendDialog
+from refdesk_ui.widgets.dialog import FormDialog
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_an_earlier_entry_is_amended_after_a_look_at_the_consequences(referee, b
     assert "7. Brannoch: Surrender — Brannoch has 400 HP" in dialog.outcome.toPlainText()
     assert board.fight.outcome == "Kestrel wins"
     give_reason(referee, AmendDialog, "never posted")
-    assert hp(board)[0] == 400 and "amended entry 6. Reason: never posted" in log_text(board)
+    assert hp(board)[0] == 400 and "takes out “Brannoch: Take it”. Reason: never" in log_text(board)
     referee.press("Ctrl+Z")
     assert (hp(board)[0], board.fight.outcome) == (50, "Kestrel wins")
 
@@ -263,3 +264,32 @@ def test_a_long_fight_is_opened_and_amended_off_the_window_s_thread(referee, boa
     qtbot.waitUntil(lambda: "just as it is now" in dialog.outcome.toPlainText())
     give_reason(referee, AmendDialog, "a second look")
     qtbot.waitUntil(lambda: len(screen.board.fight.entries) == 251)
+
+
+def test_amending_keeps_a_secret_off_the_screen_and_out_of_the_post(referee):
+    board = referee.start("tub", "Corvin", "Isolde")
+    referee.say("9 1", "close", "double")
+    referee.press("Ctrl+E")
+    dialog = referee.dialog(AmendDialog)
+    assert dialog.choice.count() == 0 and "Double" not in dialog.entry.currentText()
+    dialog.reject()
+    referee.click(board.log.secrets_button)
+    referee.press("Ctrl+E")
+    referee.dialog(AmendDialog).choice.setCurrentText("Wait")
+    give_reason(referee, AmendDialog, "changed his mind")
+    post = referee.copy_post()
+    assert "changed his mind" in post and "Wait" not in post and "Double" not in post
+
+
+def test_a_void_fight_says_so_in_its_post(referee, board):
+    referee.say("attack sun", "take")
+    referee.copy_post()
+    next(
+        each for each in board.commands.more_menu.actions() if "id the fight" in each.text()
+    ).trigger()
+    referee.dialog(FormDialog)
+    referee.type("no log")
+    referee.press("Return")
+    assert (
+        "void, and none of its awards stand" in (post := referee.copy_post()) and "no log" in post
+    )

@@ -180,7 +180,9 @@ def test_a_fight_is_handed_over_from_its_board_and_goes_on(referee, save_as, tmp
     referee.say("1")
     entries = board.fight.entries
     save_as(tmp_path / "duel.handover")
-    next(each for each in board.menu_actions() if "Hand over" in each.text()).trigger()
+    next(
+        each for each in board.commands.more_menu.actions() if "Hand over" in each.text()
+    ).trigger()
     finish(referee, referee.dialog(transfers.HandOverDialog))
     referee.window.desk.open_league(tmp_path / "theirs.refdesk")
     drop(referee, tmp_path / "duel.handover")

@@ -1,6 +1,7 @@
 """What the referee can do to a fight from the menu or the keyboard."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -59,18 +60,13 @@ class BoardActions:
             self.note, self.item, self.join, self.undo_exchange, self.export
         )
 
-    def for_menu(self) -> list[QAction]:
-        groups = (
+    def menu_groups(self) -> list[list[QAction]]:
+        return [
             [self.undo, self.redo, self.amend],
             self.override_menu.actions(),
             self.more_menu.actions(),
             [self.roll, self.copy, self.log],
-        )
-        listed = []
-        for group in groups:
-            listed += [*group, QAction(self._board)]
-            listed[-1].setSeparator(True)
-        return listed
+        ]
 
     def enable(self) -> None:
         kept = self._board.kept
@@ -110,9 +106,8 @@ class BoardActions:
         )
         played = [number for number in span if isinstance(fight.log[number].entry, Act | Roll)]
         number = (played or span)[-1]
-        AmendDialog(
-            board, fight, number, lambda new: board.desk.league.fights.keep(board.number, new)
-        ).open()
+        keep = partial(board.desk.league.fights.keep, board.number)
+        AmendDialog(board, fight, number, keep, board.log.model.shows_secrets).open()
 
     def _export(self) -> None:
         board, exchange = self._board, self._board.log.exchange

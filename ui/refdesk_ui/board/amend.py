@@ -11,9 +11,9 @@ from refdesk.fight.amend import Amendment, amend, describe
 from refdesk.fight.choices import Choice, choices, consider
 from refdesk.fight.commands import read_rolls
 from refdesk.fight.entries import Act, Entry, Note, Override, Roll
-from refdesk.fight.events import Declared
+from refdesk.fight.events import Declared, Revealed
 from refdesk.fight.fight import Fight
-from refdesk.fight.questions import Asking, question
+from refdesk.fight.questions import question
 from refdesk.formula.template import plain
 from refdesk_ui.board.inputs import InputsForm
 from refdesk_ui.widgets.controls import Picker
@@ -27,11 +27,16 @@ _MOST_AT_ONCE = 200
 
 class AmendDialog(FormDialog):
     def __init__(
-        self, parent: QWidget, fight: Fight, number: int, keep: Callable[[Fight], object]
+        self,
+        parent: QWidget,
+        fight: Fight,
+        number: int,
+        keep: Callable[[Fight], object],
+        shows_secrets: bool,
     ) -> None:
         """`number` is the entry to start on. `keep` stores the amended fight."""
         super().__init__(parent, "Amend an entry", "Accept the change")
-        self._fight, self._keep = fight, keep
+        self._fight, self._keep, self._shows_secrets = fight, keep, shows_secrets
         self._seed = SystemRandom().getrandbits(64)  # so that what is shown is what is accepted
         self._choices: list[Choice] = []
         self._amended = fight
@@ -71,9 +76,9 @@ class AmendDialog(FormDialog):
     def accept(self) -> None:
         with self.notice.catching():
             reason = self.reason.reason()
-            text = f"The referee amended entry {self._number}. Reason: {reason}"
 
             def keep(amendment: Amendment) -> None:
+                text = f"The referee {self._what_changed(amendment.fight)}. Reason: {reason}"
                 self._amended = amendment.fight.enter(Note(text, official=True))
                 super(AmendDialog, self).accept()
 
@@ -82,17 +87,32 @@ class AmendDialog(FormDialog):
     def submit(self) -> None:
         self._keep(self._amended)
 
+    def _is_secret(self, number: int) -> bool:
+        log = self._fight.log
+        is_declaration = any(isinstance(event, Declared) for event in log[number].events)
+        return is_declaration and not any(
+            isinstance(e, Revealed) for p in log[number:] for e in p.events
+        )
+
     def _describe(self, number: int) -> str:
         log = self._fight.log
-        is_secret = any(isinstance(event, Declared) for event in log[number].events)
-        is_hidden = is_secret and question(self._fight.state).asking is Asking.DECLARE
-        is_hidden = is_hidden and log[number].state.round == self._fight.state.round
-        return describe(log[number - 1].state, log[number], secrets=not is_hidden)
+        return describe(log[number - 1].state, log[number], secrets=not self._is_secret(number))
+
+    def _what_changed(self, amended: Fight) -> str:
+        """For the players, who see no entry numbers and must learn no secret."""
+        number, entry = self._number, self._fight.log[self._number].entry
+        if self._is_secret(number) or (isinstance(entry, Note) and entry.private):
+            return "amends an entry that is not public"
+        old = self._describe(number).rstrip(".")
+        if self.remove.isChecked():
+            return f"takes out “{old}”"
+        new = describe(amended.log[number - 1].state, amended.log[number]).rstrip(".")
+        return f"amends “{old}” to “{new}”"
 
     def _load(self) -> None:
         before, entry = self._fight.log[self._number - 1].state, self._fight.log[self._number].entry
         self._choices = []
-        if isinstance(entry, Act):
+        if isinstance(entry, Act) and (self._shows_secrets or not self._is_secret(self._number)):
             action = (
                 question(before).actions.get(entry.action) or before.rules.actions[entry.action]
             )
@@ -176,6 +196,8 @@ class AmendDialog(FormDialog):
         )
         paragraphs = ("\n".join([heading, *lines]).strip() for heading, lines in parts if lines)
         self.outcome.setPlainText("\n\n".join(paragraphs))
+        if self._is_secret(self._number) and not self._shows_secrets:
+            self.outcome.setPlainText("To change a secret declaration, first press Show secrets.")
         if amendment.warning:
             self.notice.say(f"{self.notice.text()} {amendment.warning}".strip(), "warning")
 

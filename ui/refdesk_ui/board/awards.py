@@ -83,7 +83,9 @@ class AwardsPanel(Panel):
         self.outcome.offer([*wins, ("A draw", "draw")] if is_open and not is_solo else [])
         self.outcome.setMinimumContentsLength(24)
         self.outcome.setVisible(bool(self.outcome.count()))
-        if settlement:
+        if state.void:
+            self.verdict.setText("This fight is void. These awards do not stand.")
+        elif settlement:
             self.verdict.setText(
                 " ".join([f"{outcome}."] * (not is_solo) + ["The fight is settled."])
             )

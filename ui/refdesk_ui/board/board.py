@@ -58,6 +58,8 @@ class Board(QWidget):
         self.working = WorkingPane("Select a choice or a line of the log to see its working.")
         self.post = PostPane(desk, number)
         self.notice, self.sheet_notice, self.past_notice = Notice(), Notice(), Notice()
+        self.notice.dismiss_button.show()
+        self.sheet_notice.dismiss_button.show()
         self.commands = BoardActions(self)
         self._lay_out()
         self.cards.clicked.connect(self._turn_to)
@@ -87,7 +89,7 @@ class Board(QWidget):
         try:
             work()
         except RefDeskError as error:
-            self.notice.say(str(error), remedy=("Dismiss", self.notice.clear))
+            self.notice.say(str(error))
 
     def add_action(self, action: QAction) -> None:
         """List an action under the log's More, and in the Fight menu."""
@@ -95,9 +97,6 @@ class Board(QWidget):
 
     def add_banner(self, banner: QWidget) -> None:
         self._left.insertWidget(0, banner)
-
-    def menu_actions(self) -> list[QAction]:
-        return self.commands.for_menu()
 
     def settle_early(self) -> None:
         self._show_question(settling=True)

@@ -263,6 +263,6 @@ class CardsView(QScrollArea):
         width = self.viewport().width()
         between = self._tracks.heightForWidth(width)
         needed = self._cards.heightForWidth(width) + (between + 6 if between else 0)
-        height = min(needed, max(150, self.window().height() * 32 // 100))
+        height = min(needed, max(150, self.window().height() * 36 // 100))
         self.setMaximumHeight(height)
         self.setMinimumHeight(min(height, self.window().height() * 26 // 100))

@@ -35,9 +35,8 @@ class CommandLine(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QKeyEvent):
-            is_history = event.matches(_KEYS.Undo) or event.matches(_KEYS.Redo)
-            if event.type() == QEvent.Type.ShortcutOverride and is_history and not self.text():
-                event.ignore()  # with nothing typed, undo means the fight's
+            if event.type() == QEvent.Type.ShortcutOverride and self._is_for_the_board(event):
+                event.ignore()
                 return True
             if (
                 event.type() == QEvent.Type.KeyPress
@@ -48,6 +47,14 @@ class CommandLine(QLineEdit):
                 self.insert(f"{self.ghost} ")
                 return True
         return super().event(event)
+
+    def _is_for_the_board(self, event: QKeyEvent) -> bool:
+        """A line edit would keep Ctrl+E and the like. Undo is its own only while it has text."""
+        is_letter = Qt.Key.Key_A <= event.key() <= Qt.Key.Key_Z
+        own = [_KEYS.Copy, _KEYS.Cut, _KEYS.Paste, _KEYS.SelectAll]
+        own += [_KEYS.Undo, _KEYS.Redo] if self.text() else []
+        is_chord = is_letter and Qt.KeyboardModifier.ControlModifier in event.modifiers()
+        return is_chord and not any(event.matches(each) for each in own)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = event.key()

@@ -206,9 +206,13 @@ class NewFightDialog(FormDialog):
     def _offer(self) -> None:
         roster, taken = self._league.roster, {member.id for member in self.chosen}
         ids = [id_ for id_ in roster.ids(self.search.text(), self.rules.id) if id_ not in taken]
-        self._offered = roster.members(ids[:_MOST_OFFERED])
+        if not ids and not self.chosen and self.game.isEnabled():
+            ids = roster.ids(self.search.text())  # the first fighter picked will set the game
+        self._offered, games = roster.members(ids[:_MOST_OFFERED]), self._league.games.names()
         self.offered.clear()
-        self.offered.addItems([" · ".join(filter(None, (m.name, m.player))) for m in self._offered])
+        for each in self._offered:
+            game = "" if each.game == self.rules.id else games.get(each.game, each.game)
+            self.offered.addItem(" · ".join(filter(None, (each.name, each.player, game))))
 
     def _choose_current(self) -> None:
         self._choose(self._offered[max(0, self.offered.currentRow())])
@@ -216,7 +220,9 @@ class NewFightDialog(FormDialog):
         self.search.setFocus()
 
     def _choose(self, member: Member) -> None:
-        self.chosen.append(member)
+        self.game.pick(member.game)
+        if member.game == self.game.picked:
+            self.chosen.append(member)
         self._list_chosen()
 
     def _drop(self, member: Member) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QAction, QFocusEvent, QKeySequence
+from PySide6.QtGui import QAction, QFocusEvent
 from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QTabBar, QWidget
 
 from refdesk.errors import RefDeskError
@@ -49,11 +49,10 @@ class FightsScreen(QWidget):
         self._stack = QStackedWidget()
         self._stack.addWidget(self.list)
         self.setLayout(column(strip, self.notice, self._stack, gap=0))
-        keys = QKeySequence.StandardKey
         self._tab_actions = [
-            action(self, "Next tab", partial(self._step, 1), keys.NextChild),
-            action(self, "Previous tab", partial(self._step, -1), keys.PreviousChild),
-            action(self, "Close tab", lambda: self._close(self.tabs.currentIndex()), keys.Close),
+            action(self, "Next tab", partial(self._step, 1), "Ctrl+Tab Ctrl+PgDown"),
+            action(self, "Previous tab", partial(self._step, -1), "Ctrl+PgUp Ctrl+Shift+Tab"),
+            action(self, "Close tab", lambda: self._close(self.tabs.currentIndex()), "Ctrl+W"),
         ]
         self._restore()
         self.tabs.currentChanged.connect(self._show_current)
@@ -66,8 +65,8 @@ class FightsScreen(QWidget):
         shown = self._stack.currentWidget()
         return shown if isinstance(shown, Board) else None
 
-    def menu_actions(self) -> list[QAction]:
-        return [*(self.board.menu_actions() if self.board else []), *self._tab_actions]
+    def menu_groups(self) -> list[list[QAction]]:
+        return [*(self.board.commands.menu_groups() if self.board else []), self._tab_actions]
 
     def new_fight(self) -> None:
         NewFightDialog(self._desk).open()

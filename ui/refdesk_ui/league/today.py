@@ -7,6 +7,7 @@ from refdesk.fight.referee import as_field
 from refdesk.league.calendar import long_date
 from refdesk.league.challenges import Progress
 from refdesk.league.condition import carried_pools
+from refdesk.league.fights import Stage
 from refdesk.rules.model import Ruleset
 from refdesk.rules.occasion import Finding
 from refdesk_ui.desk import Desk
@@ -114,6 +115,11 @@ class TodayPage(Page):
             f"{each.challenger.name} v {each.challenged.name}: {each.progress.value}."
             for each in league.challenges.all(rules)
             if each.progress in (Progress.OVERDUE, Progress.FORFEIT_DUE)
+        ]
+        items += [
+            f"Fight {each.number}, {each.title}, is over. Its wounds count once it is settled."
+            for each in league.fights.listings(Stage.OVER)
+            if each.game == rules.id
         ]
         items += [
             f"Fight {n}'s result is held until {long_date(d)}."

@@ -45,9 +45,16 @@ class ItemTable(QWidget):
         self.add_button = button(literal(f"+ Add {noun}"), self._add_blank, "link")
         self.samples_button = button("From the samples ▾", role="link")
         self.samples_button.setMenu(self._samples())
+        self._removed: list[tuple[int, dict[str, FieldEditor], list[QPushButton]]] = []
+        self.restore_button = button("", self._restore, "link")
         about = [label(items.about, "muted", wrap=True)] if items.about else []
         self.setLayout(
-            column(*about, self._area, row(self.add_button, self.samples_button, STRETCH), gap=4)
+            column(
+                *about,
+                self._area,
+                row(self.add_button, self.samples_button, self.restore_button, STRETCH),
+                gap=4,
+            )
         )
         self.samples_button.setVisible(bool(items.samples))
         for item in given:
@@ -113,10 +120,17 @@ class ItemTable(QWidget):
 
     def _remove(self, editors: dict[str, FieldEditor]) -> None:
         place = self._place_of(editors)
-        for widget in (*self.rows.pop(place).values(), *self._buttons.pop(place)):
+        self._removed.append((place, self.rows.pop(place), self._buttons.pop(place)))
+        for widget in (*editors.values(), *self._removed[-1][2]):
             self._grid.removeWidget(widget)
             widget.hide()
-            widget.deleteLater()
+        self._arrange()
+        self.edited.emit()
+
+    def _restore(self) -> None:
+        place, editors, buttons = self._removed.pop()
+        self.rows.insert(place, editors)
+        self._buttons.insert(place, buttons)
         self._arrange()
         self.edited.emit()
 
@@ -140,6 +154,9 @@ class ItemTable(QWidget):
                     QWidget.setTabOrder(previous, widget)
                 previous = widget
         self._area.setVisible(bool(self.rows))
+        last = str(self._removed[-1][1]["name"].given())[:24] if self._removed else ""
+        self.restore_button.setText(literal(f"Put back {last}".strip()))
+        self.restore_button.setVisible(bool(self._removed))
         self._fit()
 
     def _fit(self) -> None:

@@ -1,7 +1,18 @@
 """A dialog that asks for a few things, and stays open with the error if they won't do."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QPushButton,
+    QWidget,
+)
 
 from refdesk.errors import InputError
 from refdesk_ui.widgets.controls import button
@@ -34,6 +45,20 @@ class FormDialog(QDialog):
         if isinstance(field, QWidget) and not field.accessibleName():
             field.setAccessibleName(name)
         self.form.addRow(label(name), field)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Start in the first field, where a space is typed and does not press a button."""
+        super().showEvent(event)
+        if isinstance(self.focusWidget(), QPushButton | None):
+            fields = self.findChildren(QWidget)
+            kinds = QLineEdit | QComboBox | QAbstractSpinBox | QPlainTextEdit
+            usable = (f for f in fields if isinstance(f, kinds) and f.isVisible() and f.isEnabled())
+            if first := min(usable, key=self._reading_order, default=None):
+                first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _reading_order(self, field: QWidget) -> tuple[int, int]:
+        corner = field.mapTo(self, QPoint())
+        return corner.y(), corner.x()
 
     def submit(self) -> None:
         """Do what the dialog is for. A `RefDeskError` keeps it open, and is shown in it."""

@@ -19,7 +19,9 @@ class Notice(QFrame):
         self._label = label(wrap=True)
         self._remedy: Callable[[], object] = self.clear
         self.button = button("", lambda: self._remedy())
-        layout = row(self._label, self.button)
+        self.dismiss_button = button("Dismiss", self.clear, "link")
+        self.dismiss_button.hide()
+        layout = row(self._label, self.button, self.dismiss_button)
         layout.setContentsMargins(10, 5, 6, 5)
         layout.setStretch(0, 1)
         self.setLayout(layout)

@@ -66,7 +66,15 @@ class WorkingPane(Panel):
         self.view.setHtml(opening + self._table(self.lines, ""))
 
     def _table(self, lines: Sequence[Line], path: str) -> str:
-        rows = "".join(self._step(line, f"{path}{place}") for place, line in enumerate(lines))
+        """More than two requirements that were met are folded into one line, to leave room."""
+        met, rows = sum(line.is_routine for line in lines), ""
+        is_folded = met > 2 and f"{path}met" not in self._opened
+        if met > 2:
+            opener = f"{'+' if is_folded else '−'} {met} requirements met"
+            fold = _link(f"open:{path}met", opener, theme.colours().good)
+            rows = f'<tr><td></td><td colspan="2" style="padding:0 0 8px 10px">{fold}</td></tr>'
+        shown = (each for each in enumerate(lines) if not (is_folded and each[1].is_routine))
+        rows += "".join(self._step(line, f"{path}{place}") for place, line in shown)
         return f'<table width="100%" cellspacing="0" cellpadding="0">{rows}</table>' if rows else ""
 
     def _step(self, line: Line, path: str) -> str:
