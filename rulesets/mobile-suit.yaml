@@ -97,7 +97,7 @@ notices:
 
 pools:
   hp: {max: full_hp, carries_over: true}
-  rounds_left: {max: turn_rounds, refills: own_turn}
+  rounds_left: {max: turn_rounds, refills: own_turn, when: acting}
   in_hand: {start: first(weapons)}
   range: {of: pair, scale: [LR, R, MR, CC]}
   dropped: {of: weapons, start: false}

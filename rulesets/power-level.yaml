@@ -113,8 +113,8 @@ notices:
 pools:
   hp: {max: max_hp, carries_over: true}
   endurance: {max: max_endurance, carries_over: true}
-  attacks_left: {max: attacks_a_phase, refills: own_turn}
-  defends_left: {max: defends_a_phase, refills: every_turn}
+  attacks_left: {max: attacks_a_phase, refills: own_turn, when: acting}
+  defends_left: {max: defends_a_phase, refills: every_turn, when: not acting}
   opened: {of: fight, start: false, show: never, label: The fight's opening move}
 
 flow:

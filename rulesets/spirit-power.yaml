@@ -79,6 +79,7 @@ pools:
   actions_left:
     max: if(fight_kind = "spar", 2, 3)
     refills: own_turn
+    when: acting
   charged: {label: Charge for the next kidou, when: charged > 0}
 
 statuses:

@@ -149,7 +149,6 @@ class State(Scene):
     agenda: list[Task] = field(default_factory=list)
     names: Names = field(default_factory=dict)
     """The inputs, rolls and other names of the steps now running."""
-    turn: int | None = None
     turn_closed: bool = False
     acted: frozenset[int] = frozenset()
     declared: Mapping[int, Declaration] = {}

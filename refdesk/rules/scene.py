@@ -1,6 +1,6 @@
 """The scene: fighters, pools and statuses at one instant. It is the world that formulas read.
 
-A sheet outside any fight is a scene with one fighter in it. `refdesk.fight` adds whose turn it is.
+A sheet outside any fight is a scene with one fighter in it. `refdesk.fight` adds the agenda.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -98,6 +98,7 @@ class Scene(Struct):
     pools: dict[tuple[Ref, str], Value] = field(default_factory=dict)
     order: tuple[int, ...] = ()
     round: int = 0
+    turn: int | None = None
     round_over: bool = False
     ending: Ending | None = None
 
@@ -230,6 +231,7 @@ def _drew(scene: Scene, _: Fighter) -> bool:
 _OF_A_FIGHTER: dict[str, Callable[[Scene, Fighter], Value]] = {
     "name": lambda _, me: me.name,
     "standing": lambda _, me: me.out is None,
+    "acting": lambda scene, me: scene.turn == me.seat,
     "out": lambda _, me: me.out is not None,
     "fell": lambda _, me: me.out is Exit.FELL,
     "surrendered": lambda _, me: me.out is Exit.SURRENDERED,

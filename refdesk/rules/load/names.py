@@ -46,7 +46,7 @@ A_FIGHTER = record_of(FIGHTER)
 SELF = Local(A_FIGHTER, "self", "this fighter")
 
 _FIGHTERS = list_of(A_FIGHTER)
-_STATES = ("standing", "out", "fell", "surrendered", "fled", "won", "lost", "drew")
+_STATES = ("standing", "acting", "out", "fell", "surrendered", "fled", "won", "lost", "drew")
 
 Defined = tuple[Meaning, Word]
 

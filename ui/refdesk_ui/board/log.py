@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from refdesk.fight.cards import course
 from refdesk.fight.chronicle import Chronicle, Exchange, brief
 from refdesk.fight.engine import Played
-from refdesk.fight.events import Said, Tone
+from refdesk.fight.events import Purpose, Said, Tone
 from refdesk.fight.fight import Fight
 from refdesk.formula.template import Span, Text, plain
 from refdesk.formula.values import capitalised
@@ -126,7 +126,7 @@ class _Row(QStyledItemDelegate):
             right=True,
         )
         room.adjust(40, 0, -8, 0)
-        changes = row.changes()
+        changes = [] if row.purpose is Purpose.AWARD else row.changes()  # an award tells its own
         changes = [change for change in changes if not change.is_cost] or changes
         losses = [c.difference < 0 for c in changes if c.difference and not c.is_cost]
         story = self._model.story(row)

@@ -168,8 +168,10 @@ class NextPanel(Panel):
         return [choice for choice in self._every if not choice.refusal]
 
     def _list(self, shown: list[Choice], row_: int) -> None:
-        numbers = {id(choice): number for number, choice in enumerate(self._numbered(), 1)}
-        self.list.show_choices(shown, [numbers.get(id(choice)) for choice in shown], row_)
+        numbers = {choice.title: number for number, choice in enumerate(self._numbered(), 1)}
+        self.list.show_choices(
+            shown, [None if choice.refusal else numbers.get(choice.title) for choice in shown], row_
+        )
         self.list.setVisible(bool(shown))
         self.listed.emit()
         self._select()

@@ -41,11 +41,13 @@ def write(
 
 def write_spans(painter: QPainter, room: QRect, text: Text, colour: str, pixels: int = 13) -> None:
     rest = QRect(room)
-    for span in text:
-        font = theme.font(pixels, bold=span.strong)
-        is_cut = width_of(span.text, font) > rest.width()
-        rest.setLeft(rest.left() + write(painter, rest, span.text, font, colour))
-        if is_cut:
+    fonts = [theme.font(pixels, bold=span.strong) for span in text]
+    fits = sum(width_of(s.text, font) for s, font in zip(text, fonts, strict=True)) <= room.width()
+    for span, font in zip(text, fonts, strict=True):
+        is_last = not fits and width_of(f"{span.text}……", font) > rest.width()
+        shown = f"{span.text}…" if is_last else span.text
+        rest.setLeft(rest.left() + write(painter, rest, shown, font, colour))
+        if is_last:
             return
 
 
