@@ -104,7 +104,11 @@ class Monkey:
                 board.attempt(lambda entry=entry: board.enter(entry))
 
     def use_fight_menu(self):
-        actions = [each for each in self._board().menu_actions() if each.text()]
+        self._board()
+        menu = self.window.menus["Fight"]
+        menu.aboutToShow.emit()
+        actions = [each for each in menu.actions() if each.text()]
+        menu.aboutToHide.emit()
         self._one_of([each for each in actions if each.isEnabled()]).trigger()
 
     def _board(self):
