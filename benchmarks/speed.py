@@ -40,6 +40,7 @@ from refdesk.publish.paper import Paper, to_pdf
 from refdesk.publish.sheets import Profile, sheets_document
 from refdesk.rules.library import load_ruleset
 from refdesk.rules.sheet import read_sheet
+from refdesk_ui import collector
 from refdesk_ui.main_window import MainWindow
 
 KEPT = Path(__file__).parents[1] / "build" / "benchmarks"
@@ -96,6 +97,8 @@ def window_on(path: Path) -> MainWindow:
     application()
     window = MainWindow(League(path))
     window.show()
+    gc.disable()
+    collector.take_over(window)
     QTest.qWait(300)
     return window
 
@@ -275,3 +278,4 @@ if __name__ == "__main__":
         os.environ["REFDESK_HOME"] = home
         for chosen in sys.argv[1:] or benchmarks:
             benchmarks[chosen]()
+            gc.enable()

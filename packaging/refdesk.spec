@@ -26,8 +26,8 @@ def drawn_icon() -> str:
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    # Commands are imported by name, and the window is found through the package's metadata.
-    hiddenimports=collect_submodules("refdesk.cli"),
+    # Commands and screens are imported by name. The window is found through the metadata.
+    hiddenimports=[*collect_submodules("refdesk.cli"), *collect_submodules("refdesk_ui")],
     datas=[
         *copy_metadata("refdesk"),
         *collect_data_files("refdesk"),

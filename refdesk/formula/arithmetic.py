@@ -6,13 +6,15 @@ from collections.abc import Callable, Iterable
 from fractions import Fraction
 
 from refdesk.errors import FormulaError
-from refdesk.formula.numbers import MOST_DIGITS, Number, exact, magnitude, too_large
+from refdesk.formula.numbers import MOST_DIGITS, TOO_LARGE, Number, magnitude
 
 
 def limited(number: Number) -> Number:
-    if too_large(number):
+    """Every sum passes through here, so this is `too_large` and `exact` in one look."""
+    top, bottom = number.as_integer_ratio()
+    if not -TOO_LARGE < top < TOO_LARGE or bottom >= TOO_LARGE:
         raise FormulaError(f"A result has more than {MOST_DIGITS} digits.")
-    return exact(number)
+    return top if bottom == 1 else number
 
 
 def divide(left: Number, right: Number) -> Number:

@@ -8,7 +8,7 @@ from refdesk.errors import InputError
 Number = int | Fraction
 
 MOST_DIGITS = 300
-_TOO_LARGE: int = 10**MOST_DIGITS
+TOO_LARGE: int = 10**MOST_DIGITS
 _MOST_DECIMALS = 4
 _GLYPHS = {Fraction(1, 3): "⅓", Fraction(2, 3): "⅔"}
 _NUMBER = re.compile(
@@ -29,7 +29,7 @@ def magnitude(number: Number) -> Number:
 
 
 def too_large(number: Number) -> bool:
-    return abs(number.numerator) >= _TOO_LARGE or number.denominator >= _TOO_LARGE
+    return abs(number.numerator) >= TOO_LARGE or number.denominator >= TOO_LARGE
 
 
 def read_number(text: str) -> Number:

@@ -5,6 +5,7 @@ tree is the only source of the working that the referee sees, so the two can't d
 """
 
 from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
 from typing import Protocol
 
 from msgspec import Struct, field
@@ -57,8 +58,9 @@ class Worked(Struct, frozen=True):
 
     @property
     def number(self) -> Number:
-        if isinstance(self.value, Number):
-            return self.value
+        value = self.value
+        if type(value) is Fraction or isinstance(value, int):  # far quicker than asking Fraction
+            return value
         raise Unset(self)
 
     @property

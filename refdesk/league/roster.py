@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from enum import Enum
+from itertools import chain
 
 from msgspec import Struct
 
@@ -117,7 +118,8 @@ class Roster:
         for word in fold(search).split():
             query = query.where(FighterRow.folded.contains(word))
         with self._store.reading() as database:
-            return [id_ for (id_,) in database.execute(query.order_by(FighterRow.folded))]
+            rows = database.execute(query.order_by(FighterRow.folded))
+            return list(chain.from_iterable(rows.fetchall()))
 
     def members(self, ids: Iterable[int] | None = None) -> list[Member]:
         """These fighters in the order given, or else all who are not archived."""

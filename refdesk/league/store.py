@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum
 from pathlib import Path
+from typing import ClassVar
 
 from msgspec import Struct
 from peewee import PeeweeException, SqliteDatabase
@@ -24,6 +25,7 @@ _CAUSES = {
     "locked": "another program is writing to it. Try again in a moment",
     "readonly": "the file or its folder is read-only",
     "disk is full": "the disk is full",
+    "disk I/O error": "the disk is full, or is failing",
     "malformed": _DAMAGED,
     "not a database": _DAMAGED,
     "unable to open": "the file or its folder can't be opened for writing",
@@ -53,12 +55,17 @@ class Change(Struct, frozen=True):
 
 
 class Store:
+    _open: ClassVar[set["Store"]] = set()
+
     def __init__(self, path: Path) -> None:
         self.path = path
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
         self._listeners: list[Callable[[Change], None]] = []
         self._changes: list[Change] = []
-        self._check_header()
+        # Closing any plain handle on a file drops all the POSIX locks that this process has on it.
+        if not any(each.path.resolve() == path.resolve() for each in [*self._open]):
+            self._check_header()
+        self._open.add(self)
         self.database = SqliteDatabase(
             str(path), pragmas={"foreign_keys": 1, "synchronous": "full"}
         )
@@ -72,6 +79,11 @@ class Store:
             raise
 
     def close(self) -> None:
+        self.database.close()
+        self._open.discard(self)
+
+    def leave_thread(self) -> None:
+        """Close the connection that a background thread was given. The league stays open."""
         self.database.close()
 
     def now(self) -> str:
@@ -87,8 +99,7 @@ class Store:
         try:
             yield self.database
         except (PeeweeException, sqlite3.Error) as error:
-            cause = next((text for key, text in _CAUSES.items() if key in str(error)), str(error))
-            raise self._failure(cause) from error
+            raise self._failure(_cause(error)) from error
 
     @contextmanager
     def writing(self, *changes: Change) -> Iterator[SqliteDatabase]:
@@ -172,6 +183,16 @@ class Store:
             if version:
                 self.copy_to(backup_path(self.path, self.clock(), f"format-{version}"))
             migrations.migrate(self.database, migrations.MIGRATIONS)
+
+
+def _cause(error: BaseException) -> str:
+    """SQLite rolls a failed write back itself. peewee's rollback then fails, and hides why."""
+    link: BaseException | None = error
+    while link is not None:
+        if known := [text for key, text in _CAUSES.items() if key in str(link)]:
+            return known[0]
+        link = link.__context__
+    return str(error)
 
 
 def backup_folder(league: Path) -> Path:

@@ -12,6 +12,7 @@ from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QLabel
 
 from refdesk.errors import Refused
+from refdesk.league import LeagueError
 from refdesk_ui import app, requirements, startup
 from refdesk_ui.lock import LockedLeague
 from refdesk_ui.main_window import MainWindow
@@ -142,6 +143,17 @@ def test_a_second_window_is_turned_away_until_the_first_has_gone(seen, league, c
     assert lock.exists() and seen.windows == []
     assert app.open_window(league.path) == 0
     assert seen.windows == ["Sample league – RefDesk"] and not lock.exists()
+
+
+def test_a_league_opened_from_the_menu_is_locked_too(referee, league, tmp_path):
+    desk, other = referee.window.desk, tmp_path / "other.refdesk"
+    with another_window(other), pytest.raises(LeagueError, match="another RefDesk window"):
+        desk.open_league(other)
+    assert desk.league is league
+    desk.open_league(other)
+    assert Path(f"{other}.lock").read_text().startswith(str(os.getpid()))
+    desk.open_league(league.path)
+    assert not Path(f"{other}.lock").exists()
 
 
 def test_a_lock_that_a_power_cut_left_empty_is_taken_over(empty_league):

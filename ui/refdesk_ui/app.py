@@ -1,5 +1,6 @@
 """Starts the window. Qt is imported only once the system is known to have what it needs."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -11,9 +12,13 @@ def open_window(league_path: Path | None = None) -> int:
     if missing := what_is_missing():
         print(missing, file=sys.stderr)
         return 2
-    from refdesk_ui.startup import run
+    gc.disable()  # starting makes many objects and little garbage; `collector` takes over after
+    try:
+        from refdesk_ui.startup import run
 
-    return run(league_path)
+        return run(league_path)
+    finally:
+        gc.enable()
 
 
 def main() -> None:

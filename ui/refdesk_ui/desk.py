@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from refdesk.files import data_folder
 from refdesk.league import League
+from refdesk_ui.lock import LockedLeague
 
 
 def preferences() -> QSettings:
@@ -32,7 +33,7 @@ class Desk(QObject):
 
     def open_league(self, path: Path) -> None:
         """Raises `LeagueError`, and keeps the present league, if that one can't be opened."""
-        self.use_league(League(path))
+        self.use_league(LockedLeague(path))
 
     def use_league(self, league: League) -> None:
         """The window throws away its screens, and builds them afresh."""

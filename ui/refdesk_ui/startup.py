@@ -15,7 +15,7 @@ from refdesk.errors import RefDeskError
 from refdesk.files import data_folder
 from refdesk.league import League, LeagueError
 from refdesk.league.league import default_path
-from refdesk_ui import theme
+from refdesk_ui import collector, theme
 from refdesk_ui.desk import preferences
 from refdesk_ui.league import recover
 from refdesk_ui.lock import LockedLeague
@@ -36,6 +36,7 @@ def run(league_path: Path | None) -> int:
         return 2
     window = MainWindow(league)
     window.show()
+    collector.take_over(window)
     status = app.exec()
     window.desk.league.close()
     return status

@@ -118,7 +118,7 @@ def test_a_roll_is_amended(referee):
 def test_a_whole_exchange_is_undone_and_redone_at_once(referee):
     board = referee.start("mobile-suit", "Bastion", "Peregrine")
     referee.say("attack", "4 4 4", "dodge", "1 2 4")
-    referee.press("Ctrl+Alt+Z")
+    referee.press("Ctrl+U")
     assert board.fight.entries == []
     referee.press("Ctrl+Shift+Z")
     assert hp(board) == [4600, 4500]

@@ -37,7 +37,7 @@ class BoardActions:
             )
 
         self.undo = add("&Undo", lambda: fights.undo(number), QKeySequence.StandardKey.Undo)
-        self.undo_exchange = add("Undo the &whole exchange", self._undo_exchange, "Ctrl+Alt+Z")
+        self.undo_exchange = add("Undo the &whole exchange", self._undo_exchange, "Ctrl+U")
         self.redo = add("&Redo", lambda: fights.redo(number), "Ctrl+Shift+Z Ctrl+Y")
         self.amend = add("&Amend…", self._amend, "Ctrl+E")
         self.value = ask("Override a &value…", overrides.ValueDialog, "Ctrl+D")
@@ -46,7 +46,7 @@ class BoardActions:
         self.order = ask("Change the &turn order…", overrides.OrderDialog)
         self.call = ask("&Call a draw, a forfeit or an abandonment…", overrides.CallDialog)
         self.settle = add("Sett&le now…", board.settle_early)
-        self.item = ask("Add to a s&heet…", additions.ItemDialog, "Ctrl+M")
+        self.item = ask("Add to a s&heet…", additions.ItemDialog, "Ctrl+Shift+M")
         self.join = add("Bring in a late &joiner…", self._join)
         self.note = ask("Add &narration or a note…", additions.NoteDialog, "Ctrl+Shift+N")
         self.roll = add("Roll the &dice", board.next.roll, "Ctrl+R")

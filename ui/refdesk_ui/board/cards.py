@@ -15,7 +15,7 @@ from refdesk_ui import theme
 from refdesk_ui.widgets.flow import Columns
 from refdesk_ui.widgets.layout import column, holding
 from refdesk_ui.widgets.painting import box, centred, initial, width_of, write
-from refdesk_ui.widgets.text import tip
+from refdesk_ui.widgets.text import clipped, tip
 
 _MARGIN, _BAR_ROW, _CHIP = 12, 19, 20
 
@@ -190,7 +190,11 @@ class TrackView(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         c, track, font = theme.colours(), self.track, theme.font(12)
-        name = " – ".join(track.between) if track.between and track.is_one_of_many else track.label
+        name = (
+            " – ".join(clipped(each, 9) for each in track.between)
+            if track.between and track.is_one_of_many
+            else track.label
+        )
         steps = track.scale or (track.value,)
         with QPainter(self) as painter:
             box(painter, self.rect(), 8, c.panel, c.border)
@@ -229,6 +233,9 @@ class CardsView(QScrollArea):
 
     def show_state(self, state: State) -> None:
         asked, shown, between = question(state), cards(state), tracks(state)
+        if len(between) > 3:  # too many pairs to show: keep those of whoever is next
+            next_ = asked.who[0].name if asked.who else ""
+            between = [each for each in between if not each.between or next_ in each.between]
         while len(self.cards) < len(shown):
             self.cards.append(FighterCard())
             self.cards[-1].clicked.connect(self.clicked)

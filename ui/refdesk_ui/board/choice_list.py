@@ -19,7 +19,7 @@ from refdesk.formula.template import plain
 from refdesk.formula.values import in_sentence, show
 from refdesk_ui import theme
 from refdesk_ui.widgets.painting import box, centred, width_of, write
-from refdesk_ui.widgets.text import tip
+from refdesk_ui.widgets.text import clipped, tip
 
 ROW = 28
 _FEWEST_ROWS, _MOST_ROWS = 3, 12
@@ -49,7 +49,7 @@ def outcome(choice: Choice) -> str:
         return "Add one…" if choice.lacks else "Allow anyway…" if choice.forceable else ""
     parts = []
     for change in outcomes(choice):
-        whose = "" if change.owner.seat == choice.entry.who else change.owner_name
+        whose = "" if change.owner.seat == choice.entry.who else clipped(change.owner_name)
         if change.difference is None:
             parts.append(f"{change.label}: {show(change.after, change.type)}")
         else:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
 from PySide6.QtCore import (
     QAbstractListModel,
     QModelIndex,
@@ -25,7 +26,7 @@ from refdesk_ui.widgets.chart import LineChart
 from refdesk_ui.widgets.controls import as_list, button
 from refdesk_ui.widgets.layout import Panel
 from refdesk_ui.widgets.painting import box, write, write_spans
-from refdesk_ui.widgets.text import label, tip
+from refdesk_ui.widgets.text import clipped, label, tip
 
 Index = QModelIndex | QPersistentModelIndex
 
@@ -129,10 +130,12 @@ class _Row(QStyledItemDelegate):
         changes = [] if row.purpose is Purpose.AWARD else row.changes()  # an award tells its own
         changes = [change for change in changes if not change.is_cost] or changes
         losses = [c.difference < 0 for c in changes if c.difference and not c.is_cost]
-        story = self._model.story(row)
+        story = tuple(
+            Span(clipped(s.text), True) if s.strong else s for s in self._model.story(row)
+        )
         results = room.adjusted(room.width() * 6 // 10 if story else 0, 0, 0, 0)
         ink = c.bad if any(losses) else c.muted
-        summary = " · ".join(map(brief, changes))
+        summary = " · ".join(brief(replace(c, owner_name=clipped(c.owner_name))) for c in changes)
         taken = write(painter, results, summary, theme.font(bold=any(losses)), ink, right=True)
         tones = {said.tone for said in row.said(private=True)}
         colour = (

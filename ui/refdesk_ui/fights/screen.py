@@ -18,6 +18,7 @@ from refdesk_ui.widgets.controls import action, button
 from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import STRETCH, column, row
 from refdesk_ui.widgets.notice import Notice
+from refdesk_ui.widgets.text import clipped
 
 _LEFT, _RIGHT = QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide
 _LONGEST_TITLE = 30
@@ -108,7 +109,8 @@ class FightsScreen(QWidget):
         }
         for place, number in enumerate(self._numbers, 1):
             title, status = (
-                _short(text) for text in (listings[number].title, listings[number].status)
+                clipped(text, _LONGEST_TITLE)
+                for text in (listings[number].title, listings[number].status)
             )
             quiet = f"color:{theme.colours().muted}; font-size:12px"
             text = f'<b>{escape(title)}</b> <span style="{quiet}">{escape(status)}</span>'
@@ -144,7 +146,7 @@ class FightsScreen(QWidget):
             try:
                 return league.fights.open(number).number
             finally:
-                league.store.close()  # only this thread's connection
+                league.store.leave_thread()
 
         self._opening = Job(self, replay, self._show_board, self.notice.say, "Opening the fight…")
 
@@ -178,7 +180,3 @@ class FightsScreen(QWidget):
         is_mine = self._desk.league is self._league
         if change.topic is Topic.FIGHT and change.id in (None, *self._numbers) and is_mine:
             self._name_tabs()
-
-
-def _short(text: str) -> str:
-    return text if len(text) <= _LONGEST_TITLE else f"{text[: _LONGEST_TITLE - 1]}…"

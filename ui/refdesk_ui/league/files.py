@@ -41,6 +41,8 @@ class NewLeagueDialog(FormDialog):
     def submit(self) -> None:
         name = " ".join(self.name.text().split())
         stem = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "", name).strip(" .")[:60]
+        if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem):  # devices, on Windows
+            stem += " league"
         if not stem or not self.folder.text().strip():
             raise InputError("Give the league a name and a folder.")
         path = Path(self.folder.text().strip()).expanduser() / f"{stem}{SUFFIX}"

@@ -35,6 +35,7 @@ class SheetEditor(QWidget):
         self._rules = desk.league.games.rules(member.game)
         self._stored = member.sheet(self._rules)
         self.name = QLineEdit(member.name)
+        self.name.setCursorPosition(0)
         self.name.setProperty("role", "title")
         self.name.setAccessibleName("Name")
         self.name.textEdited.connect(self._edited)

@@ -110,7 +110,7 @@ class FighterList(Panel):
         )
         scrolled, blocked = self.table.verticalScrollBar().value(), self.blockSignals(True)
         self.model.load(self._sorted(ids, columns), columns)
-        listed = set(ids)
+        listed = set(ids) if len(picked) > 1 else ids
         kept = [id_ for id_ in picked or [self._current or 0] if id_ in listed]
         if not kept and not (self.search.text() and roster.find(self._current)):
             kept, self._current = self.model.ids[:1], None
@@ -131,7 +131,12 @@ class FighterList(Panel):
     def _select(self, ids: list[int]) -> None:
         if not ids:
             return
-        places, selection = {id_: at for at, id_ in enumerate(self.model.ids)}, QItemSelection()
+        listed, selection = self.model.ids, QItemSelection()
+        places = (
+            {id_: at for at, id_ in enumerate(listed)}
+            if ids[1:]
+            else {ids[0]: listed.index(ids[0])}
+        )
         last = self.model.columnCount() - 1
         for id_ in ids:
             selection.select(self.model.index(places[id_], 0), self.model.index(places[id_], last))

@@ -52,6 +52,11 @@ def tip(text: str) -> str:
     return f"<qt>{escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
 
 
+def clipped(text: str, most: int = 22) -> str:
+    """For a name in a tight line, where it must not crowd out the numbers."""
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"
+
+
 def literal(text: str) -> str:
     """`text` for a button, a menu or a tab, where `&` would mark a shortcut."""
     return text.replace("&", "&&")
