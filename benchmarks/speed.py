@@ -75,6 +75,14 @@ def seconds(work: Callable[[], object], times: int = 1) -> float:
     return median(taken)
 
 
+def side_by_side(
+    ours: Callable[[], object], floor: Callable[[], object], times: int
+) -> tuple[float, float]:
+    """Our median time, and its median ratio to the floor's. Taking turns cancels drift."""
+    pairs = [(seconds(ours), seconds(floor)) for _ in range(times)]
+    return median(one for one, _ in pairs), median(one / other for one, other in pairs)
+
+
 def ms(time: float) -> str:
     return f"{time * 1000:.1f} ms"
 
@@ -182,9 +190,12 @@ def formula() -> None:
     term = read_formula("round_up(share * force * level * (1 - cut))", scope)
     share, force, level, cut = values.values()
     assert term.work(Env(state, values)).value == ceil(share * force * level * (1 - cut))
-    plain = seconds(lambda: [ceil(share * force * level * (1 - cut)) for _ in range(5_000)], 15)
-    worked = seconds(lambda: [term.work(Env(state, values)).value for _ in range(5_000)], 15)
-    print(f"formula: {worked * 200:.1f} µs, {worked / plain:.1f} × plain Fractions")
+    worked, ratio = side_by_side(
+        lambda: [term.work(Env(state, values)).value for _ in range(1_000)],
+        lambda: [ceil(share * force * level * (1 - cut)) for _ in range(1_000)],
+        51,
+    )
+    print(f"formula: {worked * 1000:.1f} µs, {ratio:.1f} × plain Fractions")
 
 
 def opening() -> None:
@@ -235,10 +246,9 @@ def pdf() -> None:
         ]
         SimpleDocTemplate(io.BytesIO()).build(story)
 
-    ours = seconds(lambda: to_pdf(document, Paper.A4), 5) / len(pages)
     for name, bare in (("drawn strings", drawn), ("plain paragraphs", flowed)):
-        floor = seconds(bare, 5) / len(pages)
-        print(f"PDF page: {ms(ours)}, {ours / floor:.1f} × {ms(floor)} for {name}")
+        ours, ratio = side_by_side(partial(to_pdf, document, Paper.A4), bare, 7)
+        print(f"PDF page: {ms(ours / len(pages))}, {ratio:.1f} × the same text as {name}")
 
 
 def sheets_pdf(count: int) -> bytes:
@@ -264,7 +274,7 @@ def scaling() -> None:
         ("sheets", partial(sheets_pdf, 20), partial(sheets_pdf, 200)),
         ("pages", partial(record_pdf, long_fight(200)), partial(record_pdf, long_fight(2_000))),
     ):
-        time, memory = seconds(many, 3) / seconds(few, 5), peak(many) / peak(few)
+        time, memory = side_by_side(many, few, 5)[1], peak(many) / peak(few)
         print(f"ten times the {name}: {time:.1f} × the time, {memory:.1f} × the memory")
 
 
