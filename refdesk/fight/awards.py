@@ -76,9 +76,7 @@ def _end_early(run: Run, entry: Settle) -> None:
         return
     side = run.fighter(entry.winner).side
     if all(fighter.side != side for fighter in state.standing()):
-        raise Refused(
-            f"{run.fighter(entry.winner).name} is out, and has no ally standing."
-        )
+        raise Refused(f"{run.fighter(entry.winner).name} is out, and has no ally standing.")
     for loser in state.standing():
         if loser.side != side:
             run.leave(loser, Exit.SURRENDERED)

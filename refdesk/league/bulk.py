@@ -4,7 +4,6 @@
 writes the same rows through statements that SQLite prepares once.
 """
 
-
 from msgspec.structs import replace
 
 from refdesk.errors import InputError
