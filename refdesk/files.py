@@ -2,6 +2,9 @@
 
 import codecs
 import os
+import traceback
+from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -27,6 +30,17 @@ def shipped(folder: str) -> Path:
 def data_folder() -> Path:
     """Where the user's leagues, rulesets and settings live."""
     return Path(os.environ.get("REFDESK_HOME") or user_data_path("RefDesk", appauthor=False))
+
+
+def log_error(error: BaseException) -> Path:
+    """Keep the details of an unexpected error, if that can be done. Gives the log's path."""
+    log = data_folder() / "errors.log"
+    with suppress(OSError):
+        log.parent.mkdir(parents=True, exist_ok=True)
+        with log.open("a", encoding="utf-8") as file:
+            file.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S}\n")
+            traceback.print_exception(error, file=file)
+    return log
 
 
 def read_text(path: Path, most_bytes: int) -> str:

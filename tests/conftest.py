@@ -33,13 +33,14 @@ def league(empty_league):
 
 
 @pytest.fixture
-def cli(capsys):
+def cli(capsys, home):
     """Runs the command line. Gives its exit status, its output and its complaints."""
     from refdesk.cli import main
 
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
+        assert not (home / "errors.log").exists(), (home / "errors.log").read_text()
         return (stop.value.code, *capsys.readouterr())
 
     return run

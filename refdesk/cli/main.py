@@ -11,6 +11,7 @@ import click
 from refdesk import __version__
 from refdesk.cli.common import FAILED, UNREADABLE, complain, league_option
 from refdesk.errors import RefDeskError, Refused
+from refdesk.files import log_error
 
 _COMMANDS = ("play", "check", "roster", "export", "verify", "odds", "simulate")
 """Each is the function of that name in the module of that name."""
@@ -51,3 +52,7 @@ def main(arguments: list[str] | None = None) -> None:
     except RefDeskError as error:
         complain(error)
         sys.exit(FAILED if isinstance(error, Refused) else UNREADABLE)
+    except Exception as error:
+        unexpected = f"{type(error).__name__}: {error}"
+        complain(f"RefDesk met an unexpected error ({unexpected}). See {log_error(error)}.")
+        sys.exit(UNREADABLE)

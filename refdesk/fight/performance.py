@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from refdesk.errors import FormulaError, InputError, Refused, did_you_mean
 from refdesk.fight import entries as e
+from refdesk.fight.awards import asked_at_settling
 from refdesk.fight.entries import Plain
 from refdesk.fight.fight import Fight
 from refdesk.fight.script import Cue, Script
@@ -38,7 +39,7 @@ def perform(script: Script, fight: Fight) -> Iterator[Beat]:
         refusal = ""
         try:
             fight = _play(fight, cue.given) if cue.given else fight
-        except (Refused, InputError) as error:
+        except (Refused, InputError, FormulaError) as error:
             refusal = str(error)
         faults = _unmet(cue.expect, fight.state) if cue.expect else []
         if refusal and not cue.must_be_refused:
@@ -65,16 +66,7 @@ def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
         _only(rest, "values", "reason")
         return e.Override(who, _section(rest.get("values"), "values"), reason)
     if verb == "settle":
-        asked = [each.id for each in state.rules.awards.inputs]
-        _only(rest, "winner", "draw", "with", *asked)
-        for_all = {id_: rest[id_] for id_ in asked if id_ in rest}
-        winner = None if rest.get("winner") is None else _seat(state, rest["winner"])
-        inputs = {
-            _seat(state, n): _section(v, n) for n, v in _section(rest.get("with"), "with").items()
-        }
-        if for_all:
-            inputs = {f.seat: for_all | {**inputs.get(f.seat, {})} for f in state.fighters}
-        return e.Settle(winner, read_flag(str(rest.get("draw") or "no")), inputs, force)
+        return _settlement(rest, force, state)
     if not verb and "referee" in given:
         _only(rest, "referee")
         return _referees_own(given["referee"])
@@ -88,6 +80,21 @@ def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
     _only(rest, "roll")
     faces = rest["roll"] if isinstance(rest["roll"], list) else [rest["roll"]]
     return e.Roll(who, tuple(_face(face) for face in faces))
+
+
+def _settlement(given: Mapping[str, Plain], force: str, state: State) -> e.Settle:
+    """An input that stands outside `with` goes to each fighter of whom it is asked."""
+    ids = [each.id for each in state.rules.awards.inputs]
+    _only(given, "winner", "draw", "with", *ids)
+    winner = None if given.get("winner") is None else _seat(state, given["winner"])
+    ending = e.Settle(winner, read_flag(str(given.get("draw") or "no")))
+    named = _section(given.get("with"), "with")
+    inputs = {_seat(state, name): _section(values, name) for name, values in named.items()}
+    if given.keys() & ids and not state.settled:
+        for seat, asked in asked_at_settling(state, ending).items():
+            shared = {a.input.id: given[a.input.id] for a in asked if a.input.id in given}
+            inputs[seat] = shared | {**inputs.get(seat, {})}
+    return e.Settle(ending.winner, ending.draw, inputs, force)
 
 
 def _referees_own(given: Plain) -> e.Entry:

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from playing import CASES
+from refdesk.cli import main
 
 SCRIPT = """\
 ruleset: power-level
@@ -109,3 +110,14 @@ def test_the_command_line_imports_no_qt_and_touches_no_league(script, home):
     )
     assert done.returncode == 0 and "refdesk.fight" in done.stdout
     assert "PySide6" not in done.stdout and not home.exists()
+
+
+def test_an_unexpected_error_goes_to_the_log_and_not_to_the_screen(
+    script, home, monkeypatch, capsys
+):
+    monkeypatch.setattr("refdesk.cli.play.load_script", lambda path: 1 // 0)
+    with pytest.raises(SystemExit, match="2"):
+        main(["play", str(script())])
+    err = capsys.readouterr().err
+    assert "ZeroDivisionError" in err and "Traceback" not in err
+    assert "Traceback" in (home / "errors.log").read_text()

@@ -30,9 +30,8 @@ def test_a_post_has_the_news_its_working_the_totals_and_who_is_next(duel):
         "  Force of Heavy Punch 50% × 7 × 100 = 350 · Kael −1 endurance",
         "Rusk −350 HP → 225",
         "",
-        "Rusk: 225/750 HP · 13/16 endurance · Attacks left 1 of 1 · Defends left 1 of 1"
-        " · May give up at 150 HP",
-        "Kael: 725/1,000 HP · 17/20 endurance · Attacks left 0 of 1 · Defends left 1 of 1",
+        "Rusk: 225/750 HP · 13/16 endurance · Attacks left 1 of 1 · May give up at 150 HP",
+        "Kael: 725/1,000 HP · 17/20 endurance · Defends left 1 of 1",
         "Rusk to act.",
     ]
 

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from refdesk import __version__
 from refdesk.errors import RefDeskError
-from refdesk.files import data_folder
 from refdesk.league import League, LeagueError
 from refdesk.league.league import default_path
 from refdesk_ui import collector, theme
