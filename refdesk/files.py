@@ -3,12 +3,12 @@
 import codecs
 import os
 import traceback
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from refdesk import __version__
 from refdesk.errors import FileFault, RefDeskError
 
 _PACKAGE = Path(__file__).parent
@@ -32,15 +32,17 @@ def data_folder() -> Path:
     return Path(os.environ.get("REFDESK_HOME") or user_data_path("RefDesk", appauthor=False))
 
 
-def log_error(error: BaseException) -> Path:
-    """Keep the details of an unexpected error, if that can be done. Gives the log's path."""
+def log_error(error: BaseException) -> str:
+    """Add to the log of unexpected errors. Says where it is, or why it can't be written."""
     log = data_folder() / "errors.log"
-    with suppress(OSError):
+    try:
         log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("a", encoding="utf-8") as file:
-            file.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S}\n")
+        with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
+            file.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S} RefDesk {__version__}\n")
             traceback.print_exception(error, file=file)
-    return log
+    except OSError as failure:
+        return f"The details could not be written to {log}: {failure.strerror}."
+    return f"The details are in {log}."
 
 
 def read_text(path: Path, most_bytes: int) -> str:

@@ -54,5 +54,5 @@ def main(arguments: list[str] | None = None) -> None:
         sys.exit(FAILED if isinstance(error, Refused) else UNREADABLE)
     except Exception as error:
         unexpected = f"{type(error).__name__}: {error}"
-        complain(f"RefDesk met an unexpected error ({unexpected}). See {log_error(error)}.")
+        complain(f"RefDesk met an unexpected error ({unexpected}). {log_error(error)}")
         sys.exit(UNREADABLE)

@@ -1,8 +1,4 @@
-"""Settling: works out each fighter's award from the sheets as they were, then applies them all.
-
-An award holds differences, not a finished sheet, so the league can apply it to a roster sheet
-that has moved on since the fight began, and can take it back again.
-"""
+"""Settling: works out each award from the sheets as they were, then applies them all."""
 
 from collections.abc import Mapping
 
@@ -13,17 +9,17 @@ from refdesk.errors import InputError, Refused
 from refdesk.fight.actions import check_rules, overrule, read_inputs
 from refdesk.fight.entries import Plain, Settle
 from refdesk.fight.events import Changed, Event, Opened, Purpose, Said
-from refdesk.fight.flow import advance, finish
-from refdesk.fight.referee import as_field
+from refdesk.fight.flow import finish
+from refdesk.fight.grants import granted, run_steps
 from refdesk.fight.run import Run
 from refdesk.fight.state import Award, State
-from refdesk.formula.numbers import Number, exact, read_number, show_signed, write_number
+from refdesk.formula.numbers import Number, show_signed, write_number
 from refdesk.formula.template import plain, sentence
-from refdesk.formula.values import Kind, Ref, Value, in_sentence, show
-from refdesk.rules.model import FIGHTER, Ruleset
+from refdesk.formula.values import Kind, Value, in_sentence, show
+from refdesk.rules.model import FIGHTER, Ruleset, as_field
 from refdesk.rules.scene import Ending, Fighter
-from refdesk.rules.sheet import Sheet, read_item, write_values
-from refdesk.rules.steps import Exit, Input, Steps
+from refdesk.rules.sheet import Sheet, write_values
+from refdesk.rules.steps import Exit, Input
 
 
 def settle(run: Run, entry: Settle) -> Settle:
@@ -100,23 +96,16 @@ def _enter(run: Run, entry: Settle) -> tuple[list[str], dict[int, Mapping[str, P
     return objections, given
 
 
-def _run_steps(state: State, steps: Steps, me: Ref) -> Run:
-    run = Run(state)
-    run.begin(steps, {"self": me, "actor": me})
-    advance(run)
-    return run
-
-
 def _award(run: Run, before: State, fighter: Fighter) -> Award:
     rules, state, me = run.rules, run.state, fighter.ref
-    own = _run_steps(before, rules.awards.steps, me)
+    own = run_steps(before, rules.awards.steps, me)
     carried = {}
     for pool in rules.pools_of(FIGHTER):
         value = state.pools[me, pool.id] = own.state.pools[me, pool.id]
         if pool.carries_over:
             carried[pool.id] = as_field(pool).write(value)
     award = _difference(rules, fighter, own.fighter(fighter.seat).sheet)
-    sheet, afterwards = _grant(rules, state.rulings, fighter.name, fighter.sheet, award, 1)
+    sheet, afterwards = granted(rules, state.rulings, fighter.name, fighter.sheet, award, 1)
     run.update(fighter, sheet=sheet, own_sheet=sheet)
     for event in afterwards:
         is_mine = isinstance(event, Changed) and event.owner.record == FIGHTER
@@ -166,58 +155,6 @@ def _summary(events: list[Event], afterwards_from: int) -> tuple[str, ...]:
                 old = "" if event.before in (None, "") else f"{show(event.before, event.type)} → "
                 remarks.append(f"{label} {old}{show(event.after, event.type)}")
     return (*(f"{show_signed(amount)} {label}" for label, amount in gains.items()), *remarks)
-
-
-def grant(rules: Ruleset, rulings: Mapping[str, Value], sheet: Sheet, award: Award) -> Sheet:
-    """`sheet` with the award applied, and the game's `afterwards` steps run on it."""
-    return _grant(rules, rulings, "", sheet, award, 1)[0]
-
-
-def take_back(
-    rules: Ruleset, rulings: Mapping[str, Value], sheet: Sheet, award: Award, before: Sheet
-) -> Sheet:
-    """`sheet` without the award. `before` is the sheet that the award was first applied to."""
-    kept = {
-        id_ for id_ in award.sets if rules.fields[id_].write(sheet.values[id_]) == award.sets[id_]
-    }
-    lost = (
-        (id_, write_values(rules.lists[id_].fields, before.lists[id_][name]))
-        for id_, name in award.removed
-        if name in before.lists[id_]
-    )
-    gained = []
-    for id_, written in award.added:
-        alike = [n for n, item in sheet.lists[id_].items() if item["name"] == written["name"]]
-        if spare := [name for name in alike if (id_, name) not in gained]:
-            gained.append((id_, spare[-1]))
-    sets = {id_: rules.fields[id_].write(before.values[id_]) for id_ in kept}
-    reverse = Award(award.seat, award.gains, sets, tuple(lost), tuple(gained))
-    sheet = _grant(rules, rulings, "", sheet, reverse, -1)[0]
-    for id_ in {id_ for id_, _ in award.removed}:  # a list's order can matter, so restore that too
-        places = {name: place for place, name in enumerate(before.lists[id_])}
-        items = sorted(sheet.lists[id_].items(), key=lambda each: places.get(each[0], len(places)))
-        sheet = sheet.with_items(id_, (item for _, item in items))
-    return sheet
-
-
-def _grant(
-    rules: Ruleset, rulings: Mapping[str, Value], name: str, sheet: Sheet, award: Award, sign: int
-) -> tuple[Sheet, list[Event]]:
-    for id_, gain in award.gains.items():
-        held = sheet.values[id_]
-        total = (held if isinstance(held, Number) else 0) + sign * read_number(str(gain))
-        sheet = sheet.with_value(id_, exact(total))
-    for id_, value in award.sets.items():
-        sheet = sheet.with_value(id_, rules.fields[id_].read(value))
-    for id_, item_name in award.removed:
-        sheet = sheet.without_item(id_, item_name)
-    for id_, item in award.added:
-        sheet = sheet.with_item(id_, read_item(rules.lists[id_], item))
-    state = State(rules, rulings, next(iter(rules.kinds)), awards=())
-    me = state.seat(name, "", sheet).ref
-    state.fit_pools()
-    run = _run_steps(state, rules.awards.afterwards, me)
-    return run.fighter(me.seat).sheet, run.events
 
 
 class Asked(Struct, frozen=True):

@@ -128,6 +128,8 @@ def _face(given: Plain) -> int:
 def _seat(state: State, name: Plain) -> int:
     seats = {fighter.name: fighter.seat for fighter in state.fighters}
     text = str(name).strip()
+    alike = [known for known in seats if known.casefold() == text.casefold()]
+    text = alike[0] if len(alike) == 1 else text
     if text not in seats:
         raise InputError(f'Nobody in this fight is called "{text}".{did_you_mean(text, seats)}')
     return seats[text]

@@ -15,10 +15,10 @@ from refdesk.fight.state import AtMoment, AwaitAction, NextTurn
 from refdesk.fight.steps import new_status
 from refdesk.formula.numbers import Number, read_number, show_signed
 from refdesk.formula.values import Kind, Ref, Value, in_sentence, possessive, show
-from refdesk.rules.fields import Field, Form
-from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Derived, Pool, Ruleset
+from refdesk.rules.fields import Field
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Derived, Pool, Ruleset, as_field
 from refdesk.rules.scene import THE_FIGHT, Ending, Fighter, Status, pair
-from refdesk.rules.sheet import Sheet, read_item, read_sheet
+from refdesk.rules.sheet import Sheet, differences, read_item, read_sheet
 from refdesk.rules.steps import Exit, Moment
 
 
@@ -30,13 +30,6 @@ def perform(entry: object, run: Run) -> None:
 def _announce(run: Run, *parts: str | Ref, reason: str = "") -> None:
     ending = f". Reason: {full_stop(reason.strip())}" if reason.strip() else "."
     run.say(*parts, ending, tone=Tone.REFEREE)
-
-
-def as_field(pool: Pool) -> Field:
-    """How to enter a value for this pool. One that holds an item takes the item's name."""
-    forms = {Kind.NUMBER: Form.PERCENT if pool.type.percent else Form.DECIMAL, Kind.FLAG: Form.FLAG}
-    form = Form.CHOICE if pool.type.options else forms.get(pool.type.kind, Form.TEXT)
-    return Field(pool.id, pool.label, form, options=pool.type.options)
 
 
 def put(
@@ -289,26 +282,6 @@ def _join(entry: e.Join, run: Run) -> None:
     if run.state.agenda:
         run.then(AtMoment(Moment.FIGHT_START, fighter.seat))
     _reopen(run)
-
-
-def differences(rules: Ruleset, old: Sheet, new: Sheet) -> list[str]:
-    """What changed from one sheet to the other, in words."""
-    found = [
-        f"{in_sentence(field.label)} {field.show(old.values[id_])} → {field.show(new.values[id_])}"
-        for id_, field in rules.fields.items()
-        if old.values[id_] != new.values[id_]
-    ]
-    for id_ in rules.lists:
-        before, after = old.lists[id_], new.lists[id_]
-        found += [f"{name} removed" for name in before if name not in after]
-        found += [
-            f"{name} {'changed' if name in before else 'added'}"
-            for name, item in after.items()
-            if before.get(name) != item
-        ]
-        if before == after and list(before) != list(after):
-            found.append(f"{in_sentence(rules.lists[id_].label)} reordered")
-    return found
 
 
 @perform.register

@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from refdesk.errors import InputError, did_you_mean
 from refdesk.fight.entries import Entrant, Plain, Setup
-from refdesk.fight.referee import as_field
 from refdesk.files import read_text
 from refdesk.formula.values import Kind
 from refdesk.rules.fields import read_date, read_flag
 from refdesk.rules.library import load_ruleset
-from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Ruleset
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Ruleset, as_field
 from refdesk.rules.sheet import read_rulings, read_sheet
 from refdesk.rules.source import Node, read_source
 

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from refdesk.fight.referee import as_field
 from refdesk.fight.state import State
 from refdesk.formula.values import Kind, Ref, Value, in_sentence
 from refdesk.rules.fields import Field, Form
-from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Showing
+from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Pool, Showing, as_field
 from refdesk.rules.scene import THE_FIGHT, Fighter, pair
 
 

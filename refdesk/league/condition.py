@@ -12,7 +12,6 @@ from datetime import date, timedelta
 from msgspec import Struct
 
 from refdesk.errors import FormulaError, InputError, did_you_mean
-from refdesk.fight.referee import as_field
 from refdesk.formula.values import Value, in_sentence, show
 from refdesk.formula.working import Line
 from refdesk.league.history import History
@@ -21,7 +20,7 @@ from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic, dumps
 from refdesk.league.tables import ConditionRow, FighterRow
 from refdesk.rules.fields import Form
-from refdesk.rules.model import FIGHTER, Pool, Ruleset
+from refdesk.rules.model import FIGHTER, Pool, Ruleset, as_field
 from refdesk.rules.occasion import Occasion, is_active
 from refdesk.rules.sheet import Sheet
 from refdesk.rules.source import Plain

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from datetime import date
 
-from refdesk.fight.awards import grant, take_back
 from refdesk.fight.engine import Played
 from refdesk.fight.entries import AddItem
 from refdesk.fight.fight import Fight
+from refdesk.fight.grants import grant, take_back
 from refdesk.fight.state import Award
 from refdesk.formula.numbers import Number, read_number
 from refdesk.formula.values import Kind

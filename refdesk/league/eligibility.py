@@ -10,7 +10,6 @@ from refdesk.errors import Refused
 from refdesk.fight.actions import full_stop
 from refdesk.fight.engine import start
 from refdesk.fight.entries import Entrant, Setup
-from refdesk.fight.referee import as_field
 from refdesk.formula.numbers import Number
 from refdesk.league.atlas import Atlas, same_place
 from refdesk.league.calendar import Calendar, long_date
@@ -21,7 +20,7 @@ from refdesk.league.seats import bouts_of
 from refdesk.league.settings import Settings
 from refdesk.league.store import Store
 from refdesk.rules.fields import read_date
-from refdesk.rules.model import Ruleset
+from refdesk.rules.model import Ruleset, as_field
 from refdesk.rules.occasion import Background, Finding, Occasion
 from refdesk.rules.scene import Fighter
 from refdesk.rules.sheet import Sheet, read_sheet, write_sheet

@@ -16,7 +16,6 @@ from peewee import Expression
 
 from refdesk.errors import InputError, Refused
 from refdesk.fight.entries import Entrant
-from refdesk.fight.referee import differences
 from refdesk.formula.numbers import Number, exact, read_number
 from refdesk.formula.values import Kind
 from refdesk.league.roster import Cause, Member, Roster
@@ -24,7 +23,7 @@ from refdesk.league.store import Change, Store, Topic
 from refdesk.league.tables import FighterRow, SheetChangeRow
 from refdesk.rules.fields import Field
 from refdesk.rules.model import Ruleset
-from refdesk.rules.sheet import Sheet, write_sheet
+from refdesk.rules.sheet import Sheet, differences, write_sheet
 from refdesk.rules.source import Plain
 
 _TYPED = (Cause.EDIT, Cause.IMPORT)

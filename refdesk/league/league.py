@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from refdesk.errors import InputError
 from refdesk.fight.entries import Entrant, Setup
 from refdesk.fight.fight import Fight
-from refdesk.fight.referee import differences
 from refdesk.files import data_folder
 from refdesk.league.approvals import Approvals
 from refdesk.league.atlas import Atlas
@@ -33,7 +32,7 @@ from refdesk.league.teams import Teams
 from refdesk.league.tournaments import Tournaments
 from refdesk.rules.fields import read_date
 from refdesk.rules.model import Ruleset
-from refdesk.rules.sheet import Sheet, read_sheet
+from refdesk.rules.sheet import Sheet, differences, read_sheet
 
 SUFFIX = ".refdesk"
 

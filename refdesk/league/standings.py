@@ -10,7 +10,6 @@ from msgspec import Struct
 from peewee import Expression
 
 from refdesk.errors import InputError
-from refdesk.fight.referee import differences
 from refdesk.league.condition import Condition, Conditions
 from refdesk.league.history import History
 from refdesk.league.roster import Member, Roster
@@ -18,6 +17,7 @@ from refdesk.league.seats import ABANDONED
 from refdesk.league.store import Store
 from refdesk.league.tables import FightRow, SeatRow
 from refdesk.rules.model import Ruleset
+from refdesk.rules.sheet import differences
 
 
 class Standing(Struct, frozen=True):

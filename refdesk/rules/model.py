@@ -9,9 +9,9 @@ from msgspec import Struct
 from refdesk.formula.scope import Scope
 from refdesk.formula.template import Template
 from refdesk.formula.terms import Constant, Term
-from refdesk.formula.values import Type, Value
+from refdesk.formula.values import Kind, Type, Value
 from refdesk.rules.between import Between
-from refdesk.rules.fields import Field
+from refdesk.rules.fields import Field, Form
 from refdesk.rules.source import Node
 from refdesk.rules.steps import Action, Dice, Input, Moment, Rule, Steps
 
@@ -221,3 +221,10 @@ class Ruleset(Struct, frozen=True, eq=False):
 
     def pools_of(self, owner: str) -> list[Pool]:
         return [pool for pool in self.pools if pool.owner == owner]
+
+
+def as_field(pool: Pool) -> Field:
+    """How to enter a value for this pool. One that holds an item takes the item's name."""
+    forms = {Kind.NUMBER: Form.PERCENT if pool.type.percent else Form.DECIMAL, Kind.FLAG: Form.FLAG}
+    form = Form.CHOICE if pool.type.options else forms.get(pool.type.kind, Form.TEXT)
+    return Field(pool.id, pool.label, form, options=pool.type.options)

@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from refdesk.errors import InputError, did_you_mean
-from refdesk.formula.values import Value
+from refdesk.formula.values import Value, in_sentence
 from refdesk.rules.fields import Field
 from refdesk.rules.model import ItemList, Ruleset
 from refdesk.rules.source import Plain
@@ -105,3 +105,23 @@ def _refuse_unknown(given: Iterable[str], known: Collection[str], subject: str) 
     for id_ in given:
         if id_ not in known:
             raise InputError(f'{subject} has no "{id_}".{did_you_mean(id_, known)}')
+
+
+def differences(rules: Ruleset, old: Sheet, new: Sheet) -> list[str]:
+    """What changed from one sheet to the other, in words."""
+    found = [
+        f"{in_sentence(field.label)} {field.show(old.values[id_])} → {field.show(new.values[id_])}"
+        for id_, field in rules.fields.items()
+        if old.values[id_] != new.values[id_]
+    ]
+    for id_ in rules.lists:
+        before, after = old.lists[id_], new.lists[id_]
+        found += [f"{name} removed" for name in before if name not in after]
+        found += [
+            f"{name} {'changed' if name in before else 'added'}"
+            for name, item in after.items()
+            if before.get(name) != item
+        ]
+        if before == after and list(before) != list(after):
+            found.append(f"{in_sentence(rules.lists[id_].label)} reordered")
+    return found

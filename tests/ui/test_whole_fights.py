@@ -104,6 +104,8 @@ def test_tub_from_roster_to_post_and_paper(referee, tmp_path):
     referee.fill(board.awards.forms[0].editors["exp"], "500")
     assert board.awards.summaries[0].text() == "+500 EXP, level 10 → 11"
     referee.press("Return")
+    assert not board.fight.state.settled
+    referee.press("Return")
     assert [sheet(referee, "Corvin")[id_] for id_ in ("level", "exp", "defense")] == [11, 400, 8]
 
     referee.click(board.awards.export_button)
@@ -154,6 +156,46 @@ def test_warrior_race_opens_on_its_awards(referee):
     varga = sheet(referee, "Varga")
     assert (varga["power_level"], varga["moves"][0]["approved"]) == (58_022, False)
     assert any("Pending" in text for text in edit(referee, "Varga").review.texts())
+
+
+def test_an_encounter_needs_one_fighter_and_no_winner(referee):
+    referee.press("Ctrl+T")
+    referee.type("tamsin")
+    referee.press("Return")
+    referee.dialog(NewFightDialog).kind.pick("encounter")
+    referee.press("Return")
+    awards = referee.board.awards
+    awards.forms[0].editors["danger"].control.pick("revived")
+    referee.click(awards.apply_button)
+    assert (awards.outcome.isHidden(), sheet(referee, "Tamsin")["power_level"]) == (True, 13_000)
+
+
+def test_the_rarer_rules_are_all_on_the_board(referee):
+    board = referee.start("tub", "Pike", "Isolde")
+    referee.say("9 1", "far", "iso walled", "swap")
+    referee.type("move away")
+    assert "Isolde is walled" in board.next.choice.refusal
+    referee.press("Esc")
+    referee.say("boost tail speed 5 rounds 2", "9 1", "use stars", "wait")
+    assert [view.card.statuses for view in board.cards.cards] == [
+        ("Night Self (+2 strength, −4 defense, +8 speed, −6 magic)",),
+        ("Walled", "Tailwind (+5 speed, 1 round left)"),
+    ]
+    assert hp(board) == [26, 29]
+
+    board = referee.start("spirit-power", "Wisp", "Daigo")
+    referee.say("use item charm cut 6", "pass", "charge 10", "strike", "pass", "veto", "take")
+    assert "vetoes Wisp's dodge" in log_text(board) and hp(board) == [64, 128]
+
+    board = referee.start("power-level", "Brannoch", "Kestrel")
+    referee.say("hand")
+    assert board.fight.question.summary == "Brannoch to act"
+
+    board = referee.start("mobile-suit", "Bastion", "Peregrine")
+    referee.say(
+        "pass", "swap siege", "pass", "pass", "retreat", "attack", "1 1 1", "dodge", "6 6 6", "pass"
+    )
+    assert (board.fight.outcome, "Peregrine gets away" in log_text(board)) == ("No winner", True)
 
 
 def test_a_fight_reopens_where_it_was_left(referee, qtbot, monkeypatch):

@@ -2,16 +2,14 @@
 
 import signal
 import sys
-import traceback
-from datetime import datetime
 from pathlib import Path
 from types import TracebackType
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMessageBox
 
-from refdesk import __version__
 from refdesk.errors import RefDeskError
+from refdesk.files import log_error
 from refdesk.league import League, LeagueError
 from refdesk.league.league import default_path
 from refdesk_ui import collector, theme
@@ -63,7 +61,7 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
         message = (
             f"RefDesk met an error that it did not expect ({kind.__name__}: {error}). Everything "
             "entered before it is stored, and you can carry on. "
-        ) + _log("".join(traceback.format_exception(kind, error, trace)))
+        ) + log_error(error.with_traceback(trace))
     if any(
         box.isVisible() for box in QApplication.topLevelWidgets() if box.objectName() == "error"
     ):
@@ -75,15 +73,3 @@ def report(kind: type[BaseException], error: BaseException, trace: TracebackType
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.exec()
-
-
-def _log(details: str) -> str:
-    """Add to the log of errors. Says where to find it, or why it could not be written."""
-    log = data_folder() / "errors.log"
-    try:
-        log.parent.mkdir(parents=True, exist_ok=True)
-        with log.open("a", encoding="utf-8", errors="backslashreplace") as file:
-            file.write(f"\n{datetime.now():%Y-%m-%d %H:%M:%S}, RefDesk {__version__}\n{details}")
-    except OSError as error:
-        return f"The details could not be written to {log}: {error.strerror}."
-    return f"The details are in {log}."

@@ -120,6 +120,12 @@ class AwardsPanel(Panel):
                     raise
                 self.force_wanted.emit(self.entry(), str(refusal))
 
+    def _move_on(self) -> None:
+        """Enter goes from box to box, and applies the awards only from the last."""
+        self.focusNextChild()
+        if self.apply_button.hasFocus():
+            self.apply()
+
     def _lay_out(self) -> None:
         state = self._state
         assert state is not None
@@ -137,7 +143,7 @@ class AwardsPanel(Panel):
             why.setAccessibleName(f"Working for {fighter.name}")
             form = self.forms[fighter.seat] = InputsForm(112)
             form.edited.connect(partial(self._preview, fighter.seat))
-            form.confirmed.connect(self.apply)
+            form.confirmed.connect(self._move_on)
             heading = row(Elided(fighter.name, "strong"), why)
             heading.setStretch(0, 1)
             card = QFrame()

@@ -9,10 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QHBoxLayout, QLineEdit, QLi
 
 from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.fight.entries import Entrant, Setup
-from refdesk.fight.referee import as_field
 from refdesk.league.challenges import Challenge
 from refdesk.league.roster import Member
-from refdesk.rules.model import FIGHT, PAIR, Ruleset, Showing
+from refdesk.rules.model import FIGHT, PAIR, Ruleset, Showing, as_field
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.verdicts import Verdicts
 from refdesk_ui.widgets.asking import DayBox, usual_referee

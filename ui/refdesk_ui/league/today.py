@@ -3,12 +3,11 @@
 from datetime import date
 
 from refdesk.fight.actions import full_stop
-from refdesk.fight.referee import as_field
 from refdesk.league.calendar import long_date
 from refdesk.league.challenges import Progress
 from refdesk.league.condition import carried_pools
 from refdesk.league.fights import Stage
-from refdesk.rules.model import Ruleset
+from refdesk.rules.model import Ruleset, as_field
 from refdesk.rules.occasion import Finding
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.new_fight import NewFightDialog
