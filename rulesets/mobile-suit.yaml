@@ -291,14 +291,16 @@ answers:
         test: shield
         else: "{target} has no shield"
     steps:
-      - hint: Needs {round_up(attack_total / 2)} on {defense_pool}d{ruling.die_sides} + {defense_plus} to cut {damage} to {round_up(damage / 3)}
+      - let:
+          half_the_attack: attack_total / 2
+          damage_if_blocked: round_up(damage / 3, "a block lets a third through")
+      - hint: Needs {round_up(half_the_attack)} on {defense_pool}d{ruling.die_sides} + {defense_plus} to cut {damage} to {damage_if_blocked}
       - do: defense_roll
-      - if: defense_roll >= attack_total / 2
+      - if: defense_roll >= half_the_attack
         label: Blocked?
         then:
           - say: "{target} blocks, {defense_roll} against {attack_total}."
-          - change:
-              hp: -round_up(damage / 3, "a block lets a third through")
+          - change: {hp: -damage_if_blocked}
         else:
           - say: "{target} fails to block, {defense_roll} against {attack_total}."
           - change: {hp: -damage}

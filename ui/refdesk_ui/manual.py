@@ -4,7 +4,7 @@ from html import escape
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QUrl
-from PySide6.QtGui import QKeySequence, QTextDocument
+from PySide6.QtGui import QKeySequence, QTextCursor, QTextDocument, QTextFormat
 from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
 
 from refdesk import __version__
@@ -19,6 +19,18 @@ _CONTENTS = "README.md"
 
 
 class _Pages(QTextBrowser):
+    def space_out(self) -> None:
+        """Qt sets Markdown solid, so give headings and paragraphs some room."""
+        block = self.document().firstBlock()
+        while block.isValid():
+            cursor, style = QTextCursor(block), block.blockFormat()
+            is_code = style.hasProperty(QTextFormat.Property.BlockCodeFence)
+            if not is_code and not cursor.currentTable():
+                style.setTopMargin(20 if style.headingLevel() else 3 if block.textList() else 8)
+                style.setBottomMargin(3 if block.textList() else 8)
+                cursor.setBlockFormat(style)
+            block = block.next()
+
     def loadResource(self, kind: int, address: QUrl | str) -> object:
         """An example game is shown as the text that it is."""
         found = super().loadResource(kind, address)
@@ -36,6 +48,7 @@ class Manual(QDialog):
         self.browser = _Pages()
         self.browser.setAccessibleName("Manual")
         self.browser.document().setDocumentMargin(18)
+        self.browser.sourceChanged.connect(self.browser.space_out)
         back = button("Back", self.browser.backward)
         back.setEnabled(False)
         self.browser.backwardAvailable.connect(back.setEnabled)
