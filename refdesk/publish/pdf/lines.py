@@ -10,6 +10,7 @@ from typing import Final
 from arabic_reshaper import ArabicReshaper  # type: ignore[attr-defined]  # it has no __all__
 from bidi.algorithm import get_display
 from msgspec import Struct
+from reportlab.lib.colors import Color, HexColor
 from reportlab.pdfgen.canvas import Canvas
 
 from refdesk.publish.document import Ink, Run, Words, printable
@@ -67,7 +68,7 @@ class SetLine(Struct, frozen=True):
                 canvas.drawImage(image, start - margin, baseline - margin, side, side, mask="auto")
                 continue
             canvas.setFont(fragment.glyph.font, size)
-            canvas.setFillColor(colour)
+            canvas.setFillColor(_parsed(colour))
             if fragment.glyph.thickened:
                 canvas.setStrokeColor(colour)
                 canvas.setLineWidth(size / 30)
@@ -78,6 +79,12 @@ class SetLine(Struct, frozen=True):
                 mode=_FILLED_AND_STROKED if fragment.glyph.thickened else None,
                 charSpace=self.style.tracking,
             )
+
+
+@cache
+def _parsed(colour: str) -> Color:
+    """reportlab takes longer to parse a colour than to draw the text."""
+    return HexColor(colour)
 
 
 class Setter:
