@@ -382,7 +382,7 @@ between:
       when: any(earlier_fights, not settled)
       test: all(earlier_fights, settled)
       else: "{self} carries nothing from {earlier_fights where not settled} until it is settled"
-    The challenged can't outrun the challenger:
+    Outrunning:
       for: challenged
       kinds: battle
       let:

@@ -70,6 +70,7 @@ def _told(fight: Fight, tally: Tally, seed: int) -> Iterator[str]:
     yield wording.lengths(tally, fight.rules)
     yield from filter(None, (wording.left(side, fight.rules) for side in tally.sides))
     yield from wording.caveats(tally)
+    yield from wording.unguessed(fight.rules)
 
 
 def _rates(tally: Tally) -> Iterator[str]:

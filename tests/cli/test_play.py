@@ -121,3 +121,8 @@ def test_an_unexpected_error_goes_to_the_log_and_not_to_the_screen(
     err = capsys.readouterr().err
     assert "ZeroDivisionError" in err and "Traceback" not in err
     assert "Traceback" in (home / "errors.log").read_text()
+
+
+def test_a_simulation_says_which_choice_the_autopilot_can_t_judge(cli, script):
+    status, out, _ = cli("simulate", script(), "--fights", 2)
+    assert status == 0 and "uses Defend only where you have already given its “Blocked”" in out

@@ -1,5 +1,6 @@
 """A matchup's results in words, the same for the window and the command line."""
 
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from refdesk.fight.autopilot.matchup import Side, Tally, mean
@@ -7,6 +8,7 @@ from refdesk.fight.autopilot.pilot import Stop
 from refdesk.fight.odds.wording import percent
 from refdesk.formula.numbers import exact, show_number
 from refdesk.formula.values import in_sentence
+from refdesk.rules import steps as s
 from refdesk.rules.model import Ruleset
 
 WHOSE_RATES = (
@@ -31,7 +33,7 @@ def interval(tally: Tally, side: Side) -> str:
 def undecided(tally: Tally) -> str:
     """`3 with no winner, 5 in stalemate`"""
     counts = {**tally.stops, Stop.OVER: tally.stops[Stop.OVER] - (tally.fights - tally.undecided)}
-    return ", ".join(f"{counts[s]:,} {words}" for s, words in _UNDECIDED.items() if counts.get(s))
+    return ", ".join(f"{counts[k]:,} {words}" for k, words in _UNDECIDED.items() if counts.get(k))
 
 
 def lengths(tally: Tally, rules: Ruleset) -> str:
@@ -53,6 +55,35 @@ def left(side: Side, rules: Ruleset) -> str:
 
 def caveats(*tallies: Tally) -> list[str]:
     return [WHOSE_RATES, *([] if any(tally.has_dice for tally in tallies) else [NO_DICE])]
+
+
+def unguessed(rules: Ruleset) -> list[str]:
+    """A warning for each choice that rests on a judgement which only the referee can make."""
+    return list(
+        dict.fromkeys(
+            f"The autopilot uses {action.label} only where you have already "
+            f"given its “{asked.field.label}”."
+            for action in _with_answers(rules.actions.values())
+            for asked in action.inputs
+            if asked.remember_for and not (asked.default or asked.suggest)
+        )
+    )
+
+
+def _with_answers(actions: Iterable[s.Action]) -> Iterator[s.Action]:
+    for action in actions:
+        yield action
+        yield from _answers_in(action.steps)
+
+
+def _answers_in(steps: s.Steps) -> Iterator[s.Action]:
+    for step in steps:
+        if isinstance(step, s.Ask):
+            yield from _with_answers(step.answers.values())
+        elif isinstance(step, s.If):
+            yield from _answers_in(step.then + step.otherwise)
+        elif isinstance(step, s.ForEach):
+            yield from _answers_in(step.steps)
 
 
 def _about(number: Fraction) -> str:

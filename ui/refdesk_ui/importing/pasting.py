@@ -53,7 +53,7 @@ def _enter_dice(board: "Board", text: str) -> bool:
     if rolls:
         board.enter(*(each.roll for each in rolls))
         if notes := " ".join(dict.fromkeys(each.note for each in rolls if each.note)):
-            board.notice.say(notes, "warning", ("Dismiss", board.notice.clear))
+            board.notice.say(notes, "warning")
     return bool(rolls)
 
 

@@ -31,7 +31,7 @@ class TournamentsPage(Page):
         self.status = label(role="prompt", wrap=True)
         self.day = DayBox("Day of the fights", self.league.calendar.today())
         self.contenders: Rows[Contender] = Rows(
-            "Entrants", ("Fighter", "Standing"), _contender, lambda each: each.member.id
+            "Entrants", ("Fighter", "Standing"), self._cells, lambda each: each.member.id
         )
         self.picks: Rows[Pick] = Rows(
             "Picks",
@@ -97,6 +97,11 @@ class TournamentsPage(Page):
     ) -> QPushButton:
         return button(text, lambda: self.attempt(lambda: self.current and work(self.current)), role)
 
+    def _cells(self, contender: Contender) -> list[str]:
+        is_last = self.current is not None and [contender] == [*self.current.left]
+        is_done = is_last and contender.place is Place.FREE
+        return [contender.member.name, "The last one left"] if is_done else _contender(contender)
+
     def _show_current(self) -> None:
         id_ = self.which.picked
         current = self.current = self._tournaments.get(id_) if isinstance(id_, int) else None
@@ -110,7 +115,10 @@ class TournamentsPage(Page):
             self.target.setCurrentIndex((self.target.currentIndex() + 1) % self.target.count())
         prize = f"{show_number(current.prize)} {in_sentence(self._prize)}"
         left = f"{len(current.left)} of {len(current.contenders)} left, for {prize}."
-        self.status.setText(f"{current.champion} won {prize}." if current.champion else left)
+        won = f"{current.champion} won {prize}."
+        if len(current.left) > 1:
+            won += " A fight has changed since. Take back the prize to play on."
+        self.status.setText(won if current.champion else left)
 
     def _enable(self) -> None:
         current, chosen = self.current, self.contenders.chosen

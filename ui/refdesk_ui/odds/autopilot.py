@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
 from refdesk.fight.autopilot import Autopilot, Flight, Stop
+from refdesk.fight.autopilot.wording import unguessed
 from refdesk.fight.entries import Act, Entry
 from refdesk.fight.questions import listed
 from refdesk.fight.state import State
@@ -74,7 +75,8 @@ class BoardAutopilot(QObject):
             QTimer.singleShot(0, self, self._play_its_own)
         elif self._is_its_move():  # or it would make again at once whatever was undone
             text = f"The autopilot has paused, as the log went back. It plays {self._names()}."
-            self.banner.say(text, "info", ("Play on", self._play_its_own))
+            text = " ".join([text, *unguessed(self._board.fight.rules)]) if text else ""
+        self.banner.say(text, "info", ("Play on", self._play_its_own))
 
     def _is_its_move(self) -> bool:
         return any(who.seat in self.seats for who in self._board.fight.question.who)
@@ -85,6 +87,7 @@ class BoardAutopilot(QObject):
     def _announce(self) -> None:
         is_on = self.seats and self._board.fight.question.who
         text = f"The autopilot plays {self._names()}." if is_on else ""
+        text = " ".join([text, *unguessed(self._board.fight.rules)]) if text else ""
         self.banner.say(text, "info", ("Take over", self._take_over))
 
     def _stand_in(self, seat: int, is_on: bool) -> None:
@@ -126,6 +129,8 @@ class BoardAutopilot(QObject):
             self.seats = set()
         if entries:
             self._board.attempt(lambda: self._board.enter(*entries))
+            if not self.seats and self._board.notice.isHidden():
+                self._board.notice.say(" ".join(unguessed(self._board.fight.rules)), "info")
         if stop not in (Stop.OVER, Stop.OTHERS):
             self.banner.say(stop.value, "warning", ("Dismiss", self.banner.clear))
 

@@ -25,7 +25,13 @@ class TallyView(QWidget):
         self.rates.plot([_rate(tally, side, side.name, at) for at, side in enumerate(tally.sides)])
         wins = _panel("Win rates", heading, self.rates)
         undecided = [f"Undecided: {wording.undecided(tally)}."] if tally.undecided else []
-        wins.body.addWidget(label(" ".join(undecided + wording.caveats(tally)), "muted", wrap=True))
+        wins.body.addWidget(
+            label(
+                " ".join(undecided + wording.caveats(tally) + wording.unguessed(rules)),
+                "muted",
+                wrap=True,
+            )
+        )
         self.lengths = Columns("Fight lengths")
         if tally.lengths:
             self.lengths.plot(bands(tally.lengths, min(tally.lengths), max(tally.lengths)))
