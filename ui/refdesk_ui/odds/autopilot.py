@@ -75,8 +75,7 @@ class BoardAutopilot(QObject):
             QTimer.singleShot(0, self, self._play_its_own)
         elif self._is_its_move():  # or it would make again at once whatever was undone
             text = f"The autopilot has paused, as the log went back. It plays {self._names()}."
-            text = " ".join([text, *unguessed(self._board.fight.rules)]) if text else ""
-        self.banner.say(text, "info", ("Play on", self._play_its_own))
+            self.banner.say(text, "info", ("Play on", self._play_its_own))
 
     def _is_its_move(self) -> bool:
         return any(who.seat in self.seats for who in self._board.fight.question.who)
