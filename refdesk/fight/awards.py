@@ -1,5 +1,6 @@
 """Settling: works out each award from the sheets as they were, then applies them all."""
 
+import re
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -138,6 +139,12 @@ def _difference(rules: Ruleset, fighter: Fighter, after: Sheet) -> Award:
     return Award(fighter.seat, gains, sets, tuple(added), tuple(removed))
 
 
+def _gain(amount: Number, label: str) -> str:
+    """`+2 stat points`, but `+1 stat point`."""
+    is_one = amount in (1, -1) and re.search("[^su]s$", label)
+    return f"{show_signed(amount)} {label[:-1] if is_one else label}"
+
+
 def _summary(events: list[Event], afterwards_from: int) -> tuple[str, ...]:
     """`+500 EXP`, `level 10 → 11`: gains are totalled, and anything else is given as it ends."""
     gains: dict[str, Number] = {}
@@ -154,7 +161,7 @@ def _summary(events: list[Event], afterwards_from: int) -> tuple[str, ...]:
             elif label not in gains:
                 old = "" if event.before in (None, "") else f"{show(event.before, event.type)} → "
                 remarks.append(f"{label} {old}{show(event.after, event.type)}")
-    return (*(f"{show_signed(amount)} {label}" for label, amount in gains.items()), *remarks)
+    return (*(_gain(amount, label) for label, amount in gains.items()), *remarks)
 
 
 class Asked(Struct, frozen=True):

@@ -88,7 +88,10 @@ def test_it_stands_in_for_a_fighter_and_pauses_after_an_undo(referee, qtbot):
     board = referee.start("power-level", "Kestrel", "Brannoch")
     menu_item(board, "Always play Brannoch").trigger()
     banner = board.findChild(BoardAutopilot).banner
-    assert banner.text() == "The autopilot plays Brannoch."
+    assert banner.text() == (
+        "The autopilot plays Brannoch. "
+        "The autopilot uses Defend only where you have already given its “Blocked”."
+    )
     board.enter(Act(0, "attack", {"move": "Sun Lance"}))
     qtbot.waitUntil(lambda: len(board.fight.entries) == 3)
     referee.press("Ctrl+Z")
