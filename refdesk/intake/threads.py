@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from refdesk.errors import InputError
 from refdesk.intake.findings import Findings, Given, Progress
+from refdesk.intake.item_blocks import describes_an_item
 from refdesk.intake.item_text import item_text, with_part, without_bullet
 from refdesk.intake.labels import NAME, Labels, Role, Slot
 from refdesk.intake.markup import LINE_IN_A_CELL, OWN_ENDING
@@ -22,6 +23,7 @@ _DIVIDER = re.compile(r"[\W_]{3,}")
 _TABLE_RULE = re.compile(r"[\s:+-]*\|[\s:|+-]*|Part \d+ of \d+")
 _BETWEEN_CELLS = re.compile(r"\t|\|+")
 _SENTENCE = re.compile(r".{60,}|.* .*[.!?]")
+_LINES_AHEAD = 12
 
 
 class Gap(Enum):
@@ -38,6 +40,7 @@ class Stray(Struct, frozen=True):
 
 
 Token: TypeAlias = Given | Stray | Gap
+_Lines: TypeAlias = Sequence[tuple[int, str]]
 
 
 class ThreadReader:
@@ -54,6 +57,10 @@ class ThreadReader:
         """How the section's items are written, once it has one."""
         self._columns: list[str] = []
         self._seen: set[str] = set()
+        self._blocks: Slot | None = None
+        """The list whose items are being written a field to a line."""
+        self._parts: dict[int, set[str]] = {}
+        """The fields that such lines have given, by their item's place among the tokens."""
 
     def read(self, lines: Sequence[tuple[int, str]], where: str, progress: Progress) -> list[Token]:
         own = dict(self._own_sheets(lines))
@@ -66,7 +73,7 @@ class ThreadReader:
                 at = own[at]
             else:
                 self._place = f"{where} {lines[at][0]}"
-                self._line(lines[at][1], lines[at + 1][1] if at + 1 < len(lines) else "")
+                self._line(lines[at][1], lines[at + 1 : at + _LINES_AHEAD])
             at += 1
         return self._tokens
 
@@ -97,7 +104,7 @@ class ThreadReader:
                     last if is_heading else replace(last, text=f"{last.text}\n{line}")
                 )
             elif line and not self._labels.heading(line):
-                self._line(line, "")
+                self._line(line, ())
         self._gap(Gap.DIVIDER)
 
     def _last(self) -> Given | None:
@@ -110,7 +117,7 @@ class ThreadReader:
         if gap is Gap.DIVIDER or self._bulleted is False:
             self._section = None
 
-    def _line(self, line: str, following: str) -> None:
+    def _line(self, line: str, following: _Lines) -> None:
         text = line.strip()
         if not text:
             self._gap(Gap.BLANK)
@@ -121,7 +128,11 @@ class ThreadReader:
                 self._gap(Gap.DIVIDER)
         elif not self._table_row(line):
             pairs = self._finder.pairs(line)
-            if not (self._in_item(line, pairs) or self._in_section(line, pairs, following)):
+            if self._in_item(line, pairs, following):
+                return
+            if self._blocks and not self._section and self._heads(self._blocks, following):
+                self._section, self._bulleted = self._blocks, None
+            if not self._in_section(line, pairs, following):
                 self._section = None
                 self._labelled(text, pairs)
 
@@ -157,6 +168,7 @@ class ThreadReader:
         if slot.is_name:
             self._seen.clear()
         self._seen.add(slot.id)
+        self._blocks = None
         text = pair.text.replace(LINE_IN_A_CELL, "\n")
         self._tokens.append(Given(slot, text, self._place, literal))
 
@@ -178,7 +190,10 @@ class ThreadReader:
         self._tokens[at:] = [replace(last, text=text, note=note)]
         return True
 
-    def _in_item(self, line: str, pairs: Sequence[Pair]) -> bool:
+    def _heads(self, items: Slot, following: _Lines) -> bool:
+        return describes_an_item((line for _, line in following), items, self._labels)
+
+    def _in_item(self, line: str, pairs: Sequence[Pair], following: _Lines) -> bool:
         """A line that gives more of the item above it."""
         last = self._last()
         if not last or last.slot.role is not Role.LIST or not last.text or not pairs:
@@ -187,15 +202,22 @@ class ThreadReader:
         if not all(field and field.id != NAME.id for field in fields):
             return False
         is_for_sheet = all(pair.slot and pair.slot.id not in self._seen for pair in pairs)
+        ids = {field.id for field in fields if field}
+        parts = self._parts.setdefault(len(self._tokens), set())
         if is_for_sheet and not line[0].isspace() and not last.slot.part:
-            return False
+            if ids & parts or not (parts or self._heads(last.slot, following)):
+                return False
+            note = f'"{line.strip()}" is read as part of the item above it, not of the fighter.'
+            self._findings.note(self._place, note)
+        parts |= ids
+        self._blocks = replace(last.slot, part="")
         text = last.text
         for pair in pairs:
             text = with_part(text, pair.label, pair.text)
         self._tokens[-1] = replace(last, text=text, slot=replace(last.slot, number=1))
         return True
 
-    def _in_section(self, line: str, pairs: Sequence[Pair], following: str) -> bool:
+    def _in_section(self, line: str, pairs: Sequence[Pair], following: _Lines) -> bool:
         section = self._section
         if section is None:
             return False
@@ -205,9 +227,7 @@ class ThreadReader:
             if not _gives_changes(section, text):
                 return False
         elif pairs and (slot := pairs[0].slot) and not slot.guessed:
-            label = without_bullet(following.strip()).partition(":")[0]
-            field = self._labels.item_fields[section.id].exact(label)
-            if not (slot.is_name and field and not self._labels.find(label)):
+            if not (slot.is_name and self._heads(section, following)):
                 return False
             text = pairs[0].text
         elif self._bulleted and not is_bulleted:
