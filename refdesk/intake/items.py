@@ -30,6 +30,8 @@ _FIGURE = rf"[+-]?{NUMERAL}(?: ?/ ?\d+)? ?%?"
 _FIGURE_FIRST = re.compile(rf"[x×]?({_FIGURE})[x×]?[ -]*(\D*)")
 _FIGURE_LAST = re.compile(rf"(\D*?) ?[x×]?({_FIGURE})")
 _TIMES = re.compile(r"(?i)[x×] ?(\d+)|(\d+) ?[x×]")
+_COUNT_IN_A_NAME = re.compile(r"(?i) [x×] ?\d+ *$|^\d+ ?[x×] ")
+_SHARE_IN_A_NAME = re.compile(r" ([\d.]+%) *$")
 _COUNTED = {"one": "1", "single": "1", "two": "2", "three": "3", "four": "4"}
 _HOW_MANY = ("count", "quantity", "qty", "amount", "number")
 
@@ -54,6 +56,7 @@ class ItemReader:
         self._read: dict[str, tuple[Item, list[str]]] = {}
         self._fields = [field for field in item_list.fields.values() if field.id != NAME.id]
         self._prose = next((field for field in self._fields if field.form in TEXTUAL), None)
+        self._counter = next(filter(None, map(lexicon.exact, _HOW_MANY)), None)
 
     def split(self, text: str) -> list[str]:
         """The items in a line or a cell. A piece that only describes an item stays with it."""
@@ -62,13 +65,22 @@ class ItemReader:
             has_prose = any(mark for _, mark in _split(line, "-–—:"))
             pieces = [line] if has_prose else [piece for piece, _ in _split(line, ";,|·/")]
             for at, piece in enumerate(without_bullet(each.strip()) for each in pieces):
-                if at and items and (self._describes(piece) or _FIGURE_LAST.fullmatch(piece)):
+                if at and items and self._continues(items[-1], piece):
                     items[-1] += f", {piece}"
                 elif not is_blank(piece):
                     items.append(piece)
                 if len(items) > MOST_ITEMS:
                     return items
         return items
+
+    def _continues(self, item: str, piece: str) -> bool:
+        if self._describes(piece) or re.match(r"[+−-]\d", piece):
+            return True
+        if not (figure := _FIGURE_LAST.fullmatch(piece)):
+            return False
+        is_name = item.endswith((")", "]")) and piece[0].isupper()
+        is_name = is_name or (piece[0].isupper() and "%" in item and piece.endswith("%"))
+        return not figure[1] or not (is_name or _COUNT_IN_A_NAME.search(piece))
 
     def read(self, text: str) -> tuple[Item, list[str]]:
         """The item, and notes on what was assumed or left out."""
@@ -82,6 +94,8 @@ class ItemReader:
             except InputError as error:
                 raise InputError(f"{subject}, {error}") from None
         item, notes = self._read[rest]
+        if not self._counter and '"' not in text and (count := _COUNT_IN_A_NAME.search(name)):
+            notes = [*notes, f'"{count[0].strip()}" stays in the name, as no count is kept']
         return {**item, NAME.id: name}, [f"{subject}: {note}" for note in notes]
 
     def _nameless(self, text: str) -> tuple[Item, list[str]]:
@@ -124,10 +138,9 @@ class ItemReader:
         rest = text[len(name) :]
         if not name.strip() and (wrapped := re.match(r"\s*[(\[][^()\[\]]*[)\]][^(]*", text)):
             name, rest = wrapped[0], text[wrapped.end() :]
-        if (times := re.search(r"(?i) (?:[x×] ?\d+|[\d.]+%) *$|^\d+ ?[x×] ", name)) and name[
-            0
-        ] != '"':
-            name, rest = name.replace(times[0], ""), f"({times[0].strip()}){rest}"
+        figure = (self._counter and _COUNT_IN_A_NAME.search(name)) or _SHARE_IN_A_NAME.search(name)
+        if figure and name[0] != '"':
+            name, rest = name.replace(figure[0], ""), f"({figure[0].strip()}){rest}"
         return unquoted(name), rest
 
     def _describe(self, text: str, values: dict[str, Value], notes: list[str]) -> None:
@@ -188,8 +201,7 @@ class ItemReader:
             return []
         part = re.sub(r"^[a-z]+\b", lambda word: _COUNTED.get(word[0], word[0]), tidy(part).lower())
         if times := _TIMES.fullmatch(part):
-            counter = next(filter(None, map(self._lexicon.exact, _HOW_MANY)), None)
-            return [(counter, times[1] or times[2])] if counter else []
+            return [(self._counter, times[1] or times[2])] if self._counter else []
         for pattern, label_at, figure_at in ((_FIGURE_FIRST, 2, 1), (_FIGURE_LAST, 1, 2)):
             if (match := pattern.fullmatch(part)) and (field := self._numeric(match[label_at])):
                 return [(field, match[figure_at])]
@@ -248,6 +260,7 @@ class ItemReader:
             if field.form in NUMERIC
             and field.id not in values
             and (field.form is Form.PERCENT) == ("%" in figure)
+            and (field.form is not Form.WHOLE or not _TIMES.fullmatch(figure))
         ]
         for field in free:
             try:

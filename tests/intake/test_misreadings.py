@@ -20,3 +20,16 @@ def test_an_item_block_keeps_the_labels_that_it_shares_with_the_fighter(reading,
     moves = [(move["name"], move["kind"], move["speed"]) for move in kael.lists["moves"]]
     assert moves == [("Blast", "energy", 2), ("Kick", "physical", 3)]
     assert '"Speed: 2" is read as part of the item' in notes(found)
+
+
+@pytest.mark.parametrize("axe", ["Axe x2 (CC, 900)", "2x Axe - CC - 900", "Axe (x2, CC, 900)"])
+def test_a_count_is_not_taken_for_another_field(reading, axe):
+    found = reading("mobile-suit", f"Name: A\nWeapons: {axe}")
+    assert [each["damage"] for each in found.drafts[0].lists["weapons"]] == [900]
+    assert '"x2"' in notes(found) or '"2x"' in notes(found)
+
+
+def test_a_name_that_ends_in_a_figure_is_an_item_of_its_own(sheets):
+    (sheet,) = sheets("power-level", "Name: A\nMoves: Ray (energy), Nova 5, Wave x10 (strength 4)")
+    moves = [(move["name"], move["speed"]) for move in sheet["moves"]]
+    assert moves == [("Ray", 0), ("Nova 5", 0), ("Wave x10", 0)]
