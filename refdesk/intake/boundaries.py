@@ -5,7 +5,7 @@ another, which reaches back to the blank line or divider before it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from refdesk.intake.findings import Findings, Found, Given
@@ -17,8 +17,37 @@ _TITLE = re.compile(r"[\W_]*(\w[^:!?]{0,50}?)(?:['’]s (?:\w+ )?(?i:sheet|stats
 _MOST_WORDS_IN_A_TITLE = 5
 
 
-def gather(tokens: Sequence[Token], labels: Labels, habits: Habits, findings: Findings) -> None:
+def gather(
+    tokens: Sequence[Token],
+    labels: Labels,
+    habits: Habits,
+    findings: Findings,
+    quoted: Container[str],
+) -> None:
+    """`quoted` holds the places that are inside a quote."""
+    sheets = [(_name(givens), givens) for givens in _sheets(tokens, labels, findings)]
+    unquoted = {n.text.casefold(): n.place for n, _ in sheets if n and n.place not in quoted}
     earlier: dict[tuple[tuple[str, str], ...], str] = {}
+    for name, givens in sheets:
+        place = givens[0].place
+        content = tuple((given.slot.id, given.text) for given in givens)
+        if content in earlier and not givens[0].literal:
+            findings.note(place, f"This repeats the sheet at {earlier[content]}, and is left out.")
+        elif name and name.place in quoted and (real := unquoted.get(name.text.casefold())):
+            findings.note(place, f"This quoted sheet is left out in favour of the one at {real}.")
+            for given in givens:
+                if given.place not in quoted:
+                    findings.unread(given.place, f"{given.slot.label}: {given.text}")
+        else:
+            earlier[content] = place
+            findings.sheets.append(Found(place, tuple(givens), habits))
+
+
+def _name(givens: Iterable[Given]) -> Given | None:
+    return next((given for given in givens if given.slot.is_name), None)
+
+
+def _sheets(tokens: Sequence[Token], labels: Labels, findings: Findings) -> Iterator[list[Given]]:
     for run in _runs(tokens, labels):
         givens = [token for token in run if isinstance(token, Given)]
         title = None if any(given.slot.is_name for given in givens) else _title(run)
@@ -33,13 +62,7 @@ def gather(tokens: Sequence[Token], labels: Labels, habits: Habits, findings: Fi
         if title and (name := _TITLE.fullmatch(title.text)):
             note = "taken from the line above the sheet, which has no label"
             givens.insert(0, Given(slot_for(NAME), name[1], title.place, note=note))
-        place = givens[0].place
-        content = tuple((given.slot.id, given.text) for given in givens)
-        if content in earlier and not givens[0].literal:
-            findings.note(place, f"This repeats the sheet at {earlier[content]}, and is left out.")
-        else:
-            earlier[content] = place
-            findings.sheets.append(Found(place, tuple(givens), habits))
+        yield givens
 
 
 def _is_telling(given: Given) -> bool:

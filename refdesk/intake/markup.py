@@ -40,6 +40,7 @@ _BLOCK = (
 _TAGS = rf"{_INLINE}|{_BLOCK}|li|tr|td|th|dt|br|hr|img|\*"
 _BB_TAG = re.compile(rf"(?i)\[(/?)({_TAGS})(?:[= :][^\[\]\n]{{0,300}})?\]")
 _HTML_TAG = re.compile(rf"(?i)<(/?)({_TAGS})(?:\s[^<>]{{0,2000}})?/?>")
+_QUOTE_TAG = re.compile(r"(?i)[\[<](/?)(?:block)?quote\b")
 _IS_BLOCK = re.compile(_BLOCK)
 _NO_PARSE = "nobbc|noparse|noubbc|plain"
 _CONTROL_CODE = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x00-\x08\x0e-\x1f]")
@@ -67,6 +68,19 @@ def plain_lines(text: str) -> Iterator[tuple[int, str]]:
 
 def plain_text(text: str) -> str:
     return "\n".join(line for _, line in plain_lines(text)).replace(LINE_IN_A_CELL, "\n").strip()
+
+
+def quoted_lines(text: str) -> set[int]:
+    """The numbers of the lines that are in a quote, wholly or in part."""
+    quoted, depth = set(), 0
+    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
+        was_open = depth > 0
+        tags = _QUOTE_TAG.findall(line)
+        for slash in tags:
+            depth = max(0, depth + (-1 if slash else 1))
+        if was_open or "" in tags or line.startswith("> "):
+            quoted.add(number)
+    return quoted
 
 
 def without_invisibles(text: str) -> str:

@@ -11,7 +11,7 @@ from refdesk.intake.drafts import Draft, Drafter
 from refdesk.intake.findings import Concern, Findings, Given, Progress, Remark
 from refdesk.intake.grids import as_grid
 from refdesk.intake.labels import Labels, Role, Slot
-from refdesk.intake.markup import LINE_IN_A_CELL, plain_lines
+from refdesk.intake.markup import LINE_IN_A_CELL, plain_lines, quoted_lines
 from refdesk.intake.numerals import decimal_mark_in
 from refdesk.intake.sources import Source
 from refdesk.intake.spellings import NUMERIC, Habits, day_comes_first
@@ -106,7 +106,7 @@ class _SourceReader(Struct):
         if grid_ := as_grid(source.text, self.labels, is_spreadsheet=is_spreadsheet):
             self._grid(grid_, where)
         else:
-            self._thread(list(plain_lines(source.text)), f"{where}line")
+            self._thread(list(plain_lines(source.text)), f"{where}line", quoted_lines(source.text))
 
     def _grid(self, grid: Grid, where: str) -> None:
         table = TableReader(self.labels, self.findings, where)
@@ -114,7 +114,9 @@ class _SourceReader(Struct):
             rows = ("\t".join(row).strip().replace("\n", LINE_IN_A_CELL) for row in grid)
             self._thread(list(enumerate(rows, 1)), f"{where}row")
 
-    def _thread(self, lines: Sequence[tuple[int, str]], where: str) -> None:
+    def _thread(
+        self, lines: Sequence[tuple[int, str]], where: str, quoted: Iterable[int] = ()
+    ) -> None:
         tokens = ThreadReader(self.labels, self.findings).read(lines, where, self.progress)
         givens = [token for token in tokens if isinstance(token, Given)]
         figures = {given.text for given in givens if given.slot.form in NUMERIC}
@@ -124,4 +126,4 @@ class _SourceReader(Struct):
             tallies=self.labels.tallies,
             is_typed=True,
         )
-        gather(tokens, self.labels, habits, self.findings)
+        gather(tokens, self.labels, habits, self.findings, {f"{where} {at}" for at in quoted})

@@ -33,3 +33,11 @@ def test_a_name_that_ends_in_a_figure_is_an_item_of_its_own(sheets):
     (sheet,) = sheets("power-level", "Name: A\nMoves: Ray (energy), Nova 5, Wave x10 (strength 4)")
     moves = [(move["name"], move["speed"]) for move in sheet["moves"]]
     assert moves == [("Ray", 0), ("Nova 5", 0), ("Wave x10", 0)]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_quoted_sheet_gives_way_to_an_unquoted_one_of_the_same_name(reading, order):
+    posts = ["Name: Aya\nSpeed: 25", '[quote="Aya"]Name: Aya\nSpeed: 20[/quote]'][::order]
+    found = reading("spirit-power", "\n\n".join([*posts, "[quote]Name: Ben\nSpeed: 9[/quote]"]))
+    assert [(each.name, each.values["speed"]) for each in found.drafts] == [("Aya", 25), ("Ben", 9)]
+    assert "This quoted sheet is left out" in notes(found)
