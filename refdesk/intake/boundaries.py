@@ -1,7 +1,8 @@
 """Decides where one sheet of a thread ends and the next begins.
 
 A sheet has one name and gives each value once. So a second name, or a repeated label, starts
-another, which reaches back to the blank line or divider before it.
+another, which reaches back to the blank line or divider before it. So does a bare name
+that heads a block of values.
 """
 
 import re
@@ -9,12 +10,17 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from refdesk.intake.findings import Findings, Found, Given
-from refdesk.intake.labels import NAME, Labels, Role, slot_for
+from refdesk.intake.labels import NAME, Labels, Role, slot_for, stem, words_of
 from refdesk.intake.spellings import TEXTUAL, Habits, is_blank
 from refdesk.intake.threads import Gap, Stray, Token
 
 _TITLE = re.compile(r"[\W_]*(\w[^:!?]{0,50}?)(?:['’]s (?:\w+ )?(?i:sheet|stats))?[^\w)]*")
 _MOST_WORDS_IN_A_TITLE = 5
+_HEADING_WORDS = (
+    "stats statistics attributes info information details basic base main core primary secondary "
+    "other misc miscellaneous extra combat battle physical mental offense defense skills abilities "
+    "bonuses equipment gear current continued part progress resources"
+)
 
 
 def gather(
@@ -95,6 +101,8 @@ def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
             cut = _cut_for_name(tokens, seen, after_gap, at)
         elif id_ in seen and _starts_again(tokens, seen, after_gap, at, labels):
             cut = after_gap if after_gap > seen[id_] else at
+        elif at == after_gap + 1 and _is_newly_named(tokens, seen, at, labels):
+            cut = after_gap
         if cut is not None:
             while cut > start and isinstance(tokens[cut - 1], Stray | Gap):
                 cut -= 1
@@ -136,6 +144,27 @@ def _starts_again(
     ahead = takewhile(lambda t: not isinstance(t, Gap), tokens[at : at + 200])
     is_set_off = isinstance(tokens[after_gap], Stray) or tokens[after_gap - 1] is Gap.DIVIDER
     return NAME.id in _ids(ahead) or (is_set_off and not labels.worked_out(token.slot.label))
+
+
+def _is_newly_named(tokens: Sequence[Token], seen: dict[str, int], at: int, labels: Labels) -> bool:
+    """Whether the line above is a name that heads a block of values, after a sheet with its own."""
+    above = tokens[at - 1]
+    if not isinstance(above, Stray) or above.labelled or not _is_short(above.text):
+        return False
+    block = list(takewhile(lambda each: not isinstance(each, Gap), tokens[at : at + 200]))
+    if NAME.id not in seen or NAME.id in _ids(block):
+        return False
+    before = (tokens[place] for id_, place in seen.items() if id_ != NAME.id)
+    if not _count_telling(before) or _count_telling(block) < 2:
+        return False
+    known = (_HEADING_WORDS, *(slot.label for slot in labels.slots.values()))
+    headings = {stem(word) for label in known for word in words_of(label)}
+    is_heading = any(stem(word) in headings for word in words_of(above.text))
+    return not is_heading and not above.text.islower() and not above.text.endswith(".")
+
+
+def _count_telling(tokens: Iterable[Token]) -> int:
+    return sum(isinstance(token, Given) and _is_telling(token) for token in tokens)
 
 
 def _title(run: Sequence[Token]) -> Stray | None:

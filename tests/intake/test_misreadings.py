@@ -41,3 +41,12 @@ def test_a_quoted_sheet_gives_way_to_an_unquoted_one_of_the_same_name(reading, o
     found = reading("spirit-power", "\n\n".join([*posts, "[quote]Name: Ben\nSpeed: 9[/quote]"]))
     assert [(each.name, each.values["speed"]) for each in found.drafts] == [("Aya", 25), ("Ben", 9)]
     assert "This quoted sheet is left out" in notes(found)
+
+
+@pytest.mark.parametrize(
+    ("line", "names"), [("Ben", ["Aya", "Ben"]), ("Other Stats", ["Aya"]), ("Spirit Side", ["Aya"])]
+)
+def test_a_bare_name_starts_a_sheet_and_a_heading_does_not(sheets, line, names):
+    found = sheets("spirit-power", f"Name: Aya\nSpeed: 30\n\n{line}\nStamina: 25\nVitality: 26")
+    assert [sheet["name"] for sheet in found] == names
+    assert found[-1]["stamina"] == 25
