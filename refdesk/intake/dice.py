@@ -132,6 +132,7 @@ def _printed(line: str, dice: Dice) -> _Printed:
     if special := _SPECIAL.search(line):
         raise Refused(f"That is {special[0]}, but {dice} was asked for.")
     count = sides = bonus = total = None
+    line = re.sub(rf"(?i)(?<=\d) (?:out )?of {dice.count * dice.sides}\b", " ", line)
     notations = list(_NOTATION.finditer(line))
     if len({match[0].casefold() for match in notations}) > 1:
         raise Refused(f"This line has more than one kind of roll. Paste only the {dice}.")
@@ -152,9 +153,17 @@ def _printed(line: str, dice: Dice) -> _Printed:
         faces, total = loose, faces[0]
     elif total is None and len(loose) == 1 and (faces or dice.count > 1 or bonus):
         total = loose[0]
+    elif total is None and not faces and (apart := _total_and_faces(line, dice.count)):
+        total, faces = apart
     elif not faces:
         faces = loose
     return _Printed(count, sides, bonus, faces, total)
+
+
+def _total_and_faces(line: str, count: int) -> tuple[int, tuple[int, ...]] | None:
+    """A total that words or brackets set apart from the faces: `14 with rolls of 4, 2, 6`."""
+    runs = sorted((_numbers(run) for run in re.findall(rf"(?<!\w){_LIST}(?!\w)", line)), key=len)
+    return (runs[0][0], runs[1]) if [len(run) for run in runs] == [1, count] else None
 
 
 def _numbers(text: str) -> tuple[int, ...]:
@@ -178,6 +187,11 @@ def _checked(printed: _Printed, dice: Dice) -> PastedRoll:
     if printed.bonus is not None and printed.bonus != dice.bonus:
         theirs, ours = show_signed(printed.bonus), show_signed(dice.bonus)
         note = f"The line's bonus is {theirs}. The sheet's {ours} is used in its place."
+        if not dice.bonus:
+            note = (
+                f"The line's {theirs} is left out, as only the dice are asked for. "
+                "The rules add any bonus that is due."
+            )
     if printed.faces or printed.total is None:
         bonuses = (0, dice.bonus) if printed.bonus is None else (0, printed.bonus)
         if printed.total is not None and printed.total - sum(printed.faces) not in bonuses:

@@ -150,3 +150,24 @@ def test_a_post_names_its_weapon_or_its_spell_and_so_its_author():
     assert offered(fight, 1, "I swing my sabre at Bo") == [("attack", "Sabre")]
     assert offered(fight, 1, "Ann pours 7 MP into Ember.") == [("cast", "Ember", "7")]
     assert offered(fight, 0, "Bo attacks, bare-handed") == [("attack", None)]
+
+
+@pytest.mark.parametrize(
+    "line", ["3d6+2: 14 [3d6=4,2,6]", "Dune rolled 14 using 3d6+2 with rolls of 4,2,6."]
+)
+def test_a_total_before_the_faces_is_not_one_of_them(attacked, line):
+    assert read_rolls(attacked, line)[0].roll == Roll(0, (4, 2, 6))
+    with pytest.raises(Refused, match="doesn't add up"):
+        read_rolls(attacked, line.replace("14", "15"))
+
+
+def test_the_size_of_the_die_is_not_a_face():
+    (pasted,) = read_rolls(begin("tub", Ann={}, Bo={}), "Ann rolled a 57 out of 100")
+    assert pasted.roll == Roll(0, (57,))
+
+
+def test_a_bonus_on_dice_that_have_none_is_left_to_the_rules():
+    (pasted,) = read_rolls(begin("tub", Ann={}, Bo={}), "Ann 1d100+9: 21")
+    assert pasted.roll == Roll(0, (12,))
+    assert "+9 is left out" in pasted.note
+    assert "+0" not in pasted.note
