@@ -12,6 +12,7 @@ from refdesk.intake.spellings import (
     NUMERIC,
     TEXTUAL,
     Habits,
+    choice_by_initials,
     choice_in,
     flag_in,
     is_blank,
@@ -31,7 +32,9 @@ _FIGURE_FIRST = re.compile(rf"[x×]?({_FIGURE})[x×]?[ -]*(\D*)")
 _FIGURE_LAST = re.compile(rf"(\D*?) ?[x×]?({_FIGURE})")
 _TIMES = re.compile(r"(?i)[x×] ?(\d+)|(\d+) ?[x×]")
 _COUNT_IN_A_NAME = re.compile(r"(?i) [x×] ?\d+ *$|^\d+ ?[x×] ")
-_SHARE_IN_A_NAME = re.compile(r" ([\d.]+%) *$")
+_SHARE_IN_A_NAME = re.compile(r" ([\d.]+%)(?: +(\S.*?))? *$")
+_ENDS = "([-–—:,;|·\t"
+_WHOLE_ITEM = re.compile(r"\s*[^\W_a-z].*[)\]]\s*")
 _COUNTED = {"one": "1", "single": "1", "two": "2", "three": "3", "four": "4"}
 _HOW_MANY = ("count", "quantity", "qty", "amount", "number")
 
@@ -63,7 +66,9 @@ class ItemReader:
         items: list[str] = []
         for line, _ in _split(text, "\n"):
             has_prose = any(mark for _, mark in _split(line, "-–—:"))
-            pieces = [line] if has_prose else [piece for piece, _ in _split(line, ";,|·/")]
+            pieces = [piece for piece, _ in _split(line, ";,|·/")]
+            if has_prose and not all(map(_WHOLE_ITEM.fullmatch, pieces)):
+                pieces = [line]
             for at, piece in enumerate(without_bullet(each.strip()) for each in pieces):
                 if at and items and self._continues(items[-1], piece):
                     items[-1] += f", {piece}"
@@ -134,14 +139,27 @@ class ItemReader:
         return None if rest else item
 
     def _name(self, text: str) -> tuple[str, str]:
-        name, _ = next(_split(text, "([-–—:,;|·\t"))
+        name, _ = next(_split(text, _ENDS))
         rest = text[len(name) :]
         if not name.strip() and (wrapped := re.match(r"\s*[(\[][^()\[\]]*[)\]][^(]*", text)):
             name, rest = wrapped[0], text[wrapped.end() :]
-        figure = (self._counter and _COUNT_IN_A_NAME.search(name)) or _SHARE_IN_A_NAME.search(name)
-        if figure and name[0] != '"':
-            name, rest = name.replace(figure[0], ""), f"({figure[0].strip()}){rest}"
+        if name.startswith('"'):
+            return unquoted(name), rest
+        if rest.startswith(":") and self._is_more_name(more := next(_split(rest[1:], _ENDS))[0]):
+            name, rest = f"{name}:{more}", rest[1 + len(more) :]
+        if self._counter and (count := _COUNT_IN_A_NAME.search(name)):
+            name, rest = name.replace(count[0], ""), f"({count[0].strip()}){rest}"
+        elif (share := _SHARE_IN_A_NAME.search(name)) and (
+            not share[2] or self._describes(share[2])
+        ):
+            name, rest = name[: share.start()], f"({share[1]}; {share[2] or ''}){rest}"
         return unquoted(name), rest
+
+    def _is_more_name(self, text: str) -> bool:
+        """As in `Form 3: Sea Legs`, in a list that keeps no description."""
+        words = _SHARE_IN_A_NAME.sub("", text).strip()
+        is_title = words.istitle() and len(words.split()) <= 4 and not re.search(r"\d", words)
+        return is_title and not self._prose and not self._describes(words)
 
     def _describe(self, text: str, values: dict[str, Value], notes: list[str]) -> None:
         bare: list[str] = []
@@ -234,6 +252,9 @@ class ItemReader:
         choices = [field for field in self._fields if field.options]
         if whole := [(field, id_) for field in choices if (id_ := choice_in(field, part))]:
             return whole[:1]
+        for field in choices:
+            if key_of(field.label) == words[-1] and choice_by_initials(field, part):
+                return [(field, part)]
         labels = (self._list.item_label, *self._list.aliases, *(each.label for each in choices))
         own = {stem(word) for label in labels for word in words_of(label)}
         named = [(f, id_) for word in words for f in choices if (id_ := choice_in(f, word))]

@@ -75,6 +75,14 @@ def choice_in(field: Field, text: str) -> str | None:
     return Lexicon((id_, (id_, label)) for id_, label in field.options.items()).find(text)
 
 
+def choice_by_initials(field: Field, text: str) -> str | None:
+    """`Top Gear`, or only `top`, for the choice TG of a field called Gear."""
+    own = words_of(field.label)
+    others = [word for word in words_of(text) if word not in own]
+    initials = "".join(word[0] for word in (*others, *own)).upper()
+    return next((id_ for id_, label in field.options.items() if others and label == initials), None)
+
+
 def day_comes_first(texts: Iterable[str]) -> bool | None:
     dates = [match for text in texts if (match := _DAY_AND_MONTH.match(text))]
     orders = {int(d[1]) > 12 for d in dates if max(int(d[1]), int(d[3])) > 12}
@@ -118,6 +126,8 @@ def _choice(field: Field, text: str) -> Meant:
     others = [word for word in words_of(text) if word not in words_of(field.label)]
     if id_ := known.get(key_of(text)) or known.get("".join(others)):
         return Meant(id_)
+    if not known.keys() & set(others) and (id_ := choice_by_initials(field, text)):
+        return Meant(id_, "by its initials")
     named = {known[word] for word in others if word in known}
     is_clear = len(named) == 1 and not {"not", "no", "non"} & set(others)
     id_ = named.pop() if is_clear else choice_in(field, " ".join(others))

@@ -50,3 +50,24 @@ def test_a_bare_name_starts_a_sheet_and_a_heading_does_not(sheets, line, names):
     found = sheets("spirit-power", f"Name: Aya\nSpeed: 30\n\n{line}\nStamina: 25\nVitality: 26")
     assert [sheet["name"] for sheet in found] == names
     assert found[-1]["stamina"] == 25
+
+
+@pytest.mark.parametrize("gun", ["Gun - Mid Range - 400", "Gun (range: medium, 400)"])
+def test_a_choice_that_is_initials_may_be_spelled_out(reading, gun):
+    found = reading("mobile-suit", f"Name: A\nWeapons: {gun}\nWeapons: Axe, Laser Rifle")
+    weapons = found.drafts[0].lists["weapons"]
+    assert [each["name"] for each in weapons] == ["Gun", "Axe", "Laser Rifle"]
+    assert weapons[0]["range"] == "MR"
+    assert "by its initials" in notes(found)
+
+
+def test_what_follows_a_percentage_is_not_part_of_the_name(sheets):
+    (sheet,) = sheets("spirit-power", "Name: A\nSpecials: Red Sun 50% undodgeable; My 110% Best")
+    assert tuple(sheet["specials"][0].values()) == ("Red Sun", 0.5, True)
+    assert sheet["specials"][1]["name"] == "My 110% Best"
+
+
+def test_a_colon_in_a_name_does_not_swallow_the_next_item(sheets):
+    (sheet,) = sheets("spirit-power", "Name: A\nKidou: Way 3: Spark (cost 20), Bind 4 (cost 5)")
+    spells = [(each["name"], each["cost"]) for each in sheet["kidou"]]
+    assert spells == [("Way 3: Spark", 20), ("Bind 4", 5)]
