@@ -177,7 +177,8 @@ def _with_parts_joined(givens: tuple[Given, ...]) -> list[Given]:
         return joined
     for part in (given for given in givens if given.slot.part and not is_blank(given.text)):
         whole = replace(part.slot, part="", guessed=False)
-        at = next((at for at, given in enumerate(joined) if given.slot == whole), len(joined))
+        slots = [replace(given.slot, guessed=False) for given in joined]
+        at = slots.index(whole) if whole in slots else len(joined)
         item = joined[at] if at < len(joined) else Given(whole, '""', part.place)
         joined[at : at + 1] = [replace(item, text=with_part(item.text, part.slot.part, part.text))]
     return joined

@@ -205,6 +205,16 @@ class Labels:
     def heading(self, label: str) -> Slot | None:
         return self._headings.exact(label)
 
+    def part_of(self, label: str, items: Slot) -> Slot | None:
+        """`Tool weight`, beside a column of tools."""
+        words = words_of(label)
+        for cut in range(1, min(len(words), 4)):
+            owner = self._stored.exact(" ".join(words[:cut]))
+            field = self.item_fields[items.id].exact(" ".join(words[cut:]))
+            if owner and owner.id == items.id and field and field.id != NAME.id:
+                return replace(owner, part=field.label)
+        return None
+
     def _find(self, label: str) -> Slot | None:
         if slot := self._mapped.exact(label):
             return slot

@@ -81,7 +81,13 @@ class TableReader:
         labels = [cell or f"Column {column_name(at)}" for at, cell in enumerate(headings)]
         slots = [self._labels.find(label) for label in labels]
         slots = [None if slot and slot.role is Role.HEADING else slot for slot in slots]
-        sure = {slot.id for slot in slots if slot and not slot.guessed}
+        for items in [s for s in slots if s and s.role is Role.LIST and not s.number]:
+            slots = [
+                slot if slot and not slot.guessed else self._labels.part_of(label, items) or slot
+                for label, slot in zip(labels, slots, strict=True)
+            ]
+        slots = [None if _is_bad_guess(slot, body, at) else slot for at, slot in enumerate(slots)]
+        sure = {slot.id for slot in slots if slot and not slot.guessed and not slot.part}
         slots = [None if slot and slot.guessed and slot.id in sure else slot for slot in slots]
 
         def first_in(column: int) -> str:
@@ -140,6 +146,14 @@ class TableReader:
             given.text[:1].isalpha() for given in givens if not given.slot.is_name
         )
         return not givens or is_heading or bool(is_summary)
+
+
+def _is_bad_guess(slot: Slot | None, body: Grid, column: int) -> bool:
+    """A heading that is only near to a number's label, over nothing but words."""
+    if not slot or not slot.guessed or slot.form not in NUMERIC:
+        return False
+    cells = "".join(row[column] for row in body if column < len(row) and not is_blank(row[column]))
+    return bool(cells) and not re.search(r"\d", cells)
 
 
 def _given(slot: Slot, cell: str, place: str) -> Given:

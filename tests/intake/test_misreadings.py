@@ -71,3 +71,15 @@ def test_a_colon_in_a_name_does_not_swallow_the_next_item(sheets):
     (sheet,) = sheets("spirit-power", "Name: A\nKidou: Way 3: Spark (cost 20), Bind 4 (cost 5)")
     spells = [(each["name"], each["cost"]) for each in sheet["kidou"]]
     assert spells == [("Way 3: Spark", 20), ("Bind 4", 5)]
+
+
+def test_a_column_of_words_is_not_guessed_to_be_a_number(reading):
+    found = reading("power-level", b"Name,PL,Speed,Status\nAce,100,20,Away\nBee,150,15,Here\n")
+    assert [draft.problems for draft in found.drafts] == [[], []]
+    assert [remark.text for remark in found.unread] == ['The column "Status"']
+
+
+@pytest.mark.parametrize("heading", [b"Weapon", b"Weapon Name"])
+def test_a_column_may_give_a_field_of_the_item_beside_it(sheets, heading):
+    (sheet,) = sheets("tub", b"Name,Str,Def," + heading + b",Weapon Type\nAl,12,9,Bow,ranged\n")
+    assert [(each["name"], each["kind"]) for each in sheet["weapons"]] == [("Bow", "ranged")]
