@@ -1,5 +1,6 @@
 """Drafts: each sheet as it was understood, for the referee to look over before it is stored."""
 
+import re
 from collections.abc import Mapping
 
 from msgspec import Struct
@@ -10,14 +11,17 @@ from refdesk.formula.values import Value
 from refdesk.intake.findings import Concern, Found, Given, Remark, excerpt
 from refdesk.intake.item_text import with_part
 from refdesk.intake.items import MOST_ITEMS, ItemReader
-from refdesk.intake.labels import DETAILS, NAME, Labels, Role, Slot
+from refdesk.intake.labels import DETAILS, NAME, Labels, Role, Slot, words_of
+from refdesk.intake.numerals import tidy
 from refdesk.intake.several import read_several
 from refdesk.intake.spellings import TEXTUAL, Habits, is_blank, read_value
-from refdesk.rules.fields import Field
+from refdesk.rules.fields import Field, Form
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Item, Sheet
 
 MOST_IN_A_NAME = 200
+
+_DICE = re.compile(r"(?i)(\d{1,9}) ?d\d{1,9}(?: ?([+-]) ?(\d{1,9}))?")
 
 
 class Draft(Struct, frozen=True):
@@ -64,7 +68,7 @@ class Drafter:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
         # Rosters repeat themselves, and the same words always mean the same.
-        self._meanings: dict[tuple[str, bool, str, bool, Habits], _Meaning] = {}
+        self._meanings: dict[tuple[object, ...], _Meaning] = {}
         self._readers: dict[tuple[str, Habits], ItemReader] = {}
 
     def draft(self, found: Found) -> Draft:
@@ -73,7 +77,7 @@ class Drafter:
         remarks = [Remark(Concern.PROBLEM, found.place, found.fault)] if found.fault else []
         for given in sorted(_with_parts_joined(found.givens), key=lambda each: each.slot.yields):
             slot = given.slot
-            key = (slot.id, slot.number > 0, given.text, given.literal, found.habits)
+            key = (slot.id, slot.number > 0, slot.implied, given.text, given.literal, found.habits)
             if (meaning := self._meanings.get(key)) is None:
                 meaning = self._meanings[key] = self._meaning(given, found.habits)
             if meaning.problem:
@@ -109,7 +113,8 @@ class Drafter:
         habits = replace(habits, decimal_mark=".") if given.literal else habits
         try:
             if slot.role is Role.VALUE:
-                return _value(slot.fields[0], text, habits, given.literal)
+                field = slot.fields[0]
+                return self._dice(field, text) or _value(field, text, habits, given.literal)
             if slot.role is Role.IGNORED or not text or (is_blank(text) and not given.literal):
                 return _Meaning()
             if slot.role is Role.LIST:
@@ -123,6 +128,22 @@ class Drafter:
         note = f'{slot.label} is worked out by the rules, so "{excerpt(text)}" is not stored.'
         return _Meaning(notes=(note,))
 
+    def _dice(self, field: Field, text: str) -> _Meaning | None:
+        """`Luck dice: 4d6+2` gives the number of dice, and the field called Luck bonus."""
+        words = words_of(field.label)
+        dice = _DICE.fullmatch(tidy(text)) if "dice" in words else None
+        if not dice or field.form is not Form.WHOLE:
+            return None
+        values = [(field, field.read(dice[1]))]
+        if dice[2]:
+            bonus = self._labels.find(" ".join("bonus" if w == "dice" else w for w in words))
+            if not bonus or bonus.guessed or bonus.form is not Form.WHOLE:
+                return None
+            values.append((bonus.fields[0], bonus.fields[0].read(str(int(dice[2] + dice[3])))))
+        read = " and ".join(f"{each.label} {each.show(value)}" for each, value in values)
+        note = f'"{text}" is read as {read}. The rules say how many sides the dice have.'
+        return _Meaning(tuple(values), notes=(note,))
+
     def _items(self, slot: Slot, text: str, habits: Habits, literal: bool) -> _Meaning:
         if (reader := self._readers.get((slot.id, habits))) is None:
             items, lexicon = self._labels.rules.lists[slot.id], self._labels.item_fields[slot.id]
@@ -130,7 +151,7 @@ class Drafter:
         if slot.number and (item := reader.read_exported(text, literal=literal)):
             return _Meaning(items=(item,))
         texts = [text] if slot.number else reader.split(text)
-        read = [reader.read(each) for each in texts]
+        read = [reader.read(each, slot.implied) for each in texts]
         notes = tuple(f"{note}." for _, some in read for note in some)
         return _Meaning(items=tuple(item for item, _ in read), notes=notes)
 

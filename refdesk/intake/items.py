@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeAlias
 
 from refdesk.errors import InputError
 from refdesk.formula.values import Value, in_sentence
@@ -23,6 +24,8 @@ from refdesk.rules.model import ItemList
 from refdesk.rules.sheet import Item
 
 MOST_ITEMS = 500
+
+_Implied: TypeAlias = tuple[tuple[str, str], ...]
 
 _PIECE = re.compile(
     rf"(?<![^\s(;:,]){QUOTED}|[(\[]|[)\]]|\s[-–—|·/]\s|(?<=[a-z]{{2}})/|[;:\n\t]|,(?!\d)"
@@ -56,7 +59,7 @@ class ItemReader:
         self._list = item_list
         self._lexicon = lexicon
         self._habits = habits
-        self._read: dict[str, tuple[Item, list[str]]] = {}
+        self._read: dict[tuple[str, _Implied], tuple[Item, list[str]]] = {}
         self._fields = [field for field in item_list.fields.values() if field.id != NAME.id]
         self._prose = next((field for field in self._fields if field.form in TEXTUAL), None)
         self._counter = next(filter(None, map(lexicon.exact, _HOW_MANY)), None)
@@ -87,26 +90,27 @@ class ItemReader:
         is_name = is_name or (piece[0].isupper() and "%" in item and piece.endswith("%"))
         return not figure[1] or not (is_name or _COUNT_IN_A_NAME.search(piece))
 
-    def read(self, text: str) -> tuple[Item, list[str]]:
+    def read(self, text: str, implied: _Implied = ()) -> tuple[Item, list[str]]:
         """The item, and notes on what was assumed or left out."""
         name, rest = self._name(text)
         if not name:
             raise InputError(f"This {in_sentence(self._list.item_label)} has no name.")
         subject = f'{self._list.item_label} "{name}"'
-        if rest not in self._read:
+        if (rest, implied) not in self._read:
             try:
-                self._read[rest] = self._nameless(rest)
+                self._read[rest, implied] = self._nameless(rest, implied)
             except InputError as error:
                 raise InputError(f"{subject}, {error}") from None
-        item, notes = self._read[rest]
+        item, notes = self._read[rest, implied]
         if not self._counter and '"' not in text and (count := _COUNT_IN_A_NAME.search(name)):
             notes = [*notes, f'"{count[0].strip()}" stays in the name, as no count is kept']
         return {**item, NAME.id: name}, [f"{subject}: {note}" for note in notes]
 
-    def _nameless(self, text: str) -> tuple[Item, list[str]]:
+    def _nameless(self, text: str, implied: _Implied) -> tuple[Item, list[str]]:
         values: dict[str, Value] = {}
         notes: list[str] = []
         self._describe(text, values, notes)
+        values = {**dict(implied), **values}
         notes += [
             f"{field.label} is not given, so it is {field.show(field.default)}"
             for field in self._fields

@@ -155,6 +155,8 @@ class Slot(Struct, frozen=True):
     number: int = 0
     part: str = ""
     """For `Tool 2 weight`: which item, and the label of which of its fields."""
+    implied: tuple[tuple[str, str], ...] = ()
+    """For `Hammers`, where a tool's kind may be hammer: the ids of that field and that choice."""
 
     @property
     def form(self) -> Form | None:
@@ -192,6 +194,7 @@ class Labels:
         self._stored = Lexicon(self._stored_labels())
         self._worked_out = Lexicon(self._worked_out_labels())
         self._headings = Lexicon(self._heading_labels())
+        self._kinds = Lexicon(self._kind_labels())
 
     def find(self, label: str) -> Slot | None:
         if label not in self._found:
@@ -221,6 +224,8 @@ class Labels:
         if slot := self._stored.exact(label):
             return replace(slot, yields=True) if key_of(label) in self._pools else slot
         if slot := self.worked_out(label) or self._item(label) or self.heading(label):
+            return slot
+        if slot := self._kinds.exact(label):
             return slot
         words = words_of(label)
         if "current" in words:
@@ -259,6 +264,15 @@ class Labels:
         for field in (NAME, *rules.fields.values(), *DETAILS):
             yield self.slots[field.id], (field.label, *field.aliases)
         yield self.slots[NAME.id], (*_ALSO_A_NAME, rules.name)
+
+    def _kind_labels(self) -> Iterable[tuple[Slot, Iterable[str]]]:
+        """The plural of a choice that every item of a list must make."""
+        for each in self.rules.lists.values():
+            for field in each.fields.values():
+                for id_, label in field.options.items():
+                    if not field.optional and not label.isupper():
+                        slot = replace(self.slots[each.id], implied=((field.id, id_),))
+                        yield slot, (f"{label}s", f"{label}es")
 
     def _worked_out_labels(self) -> Iterable[tuple[Slot, Iterable[str]]]:
         labels = {pool.id: pool.label for pool in self.rules.pools_of(FIGHTER)}

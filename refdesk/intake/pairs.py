@@ -23,6 +23,7 @@ _SET_APART = re.compile(r"(?:[\t|·•;,]|  | [/~–—-] )\W*$")
 _JOINING = re.compile(r"(?i)(?:out )?of|or|to|x")
 _ONLY_A_NUMBER = re.compile(r"[^A-Za-z(]*(?:[A-Za-z]+\.?|(?:out )?of [\d,]+)? ?(?:\(.*\))?")
 _TWO_VALUES = re.compile(r"[\d:=][^\d:=]*[^\W\d][^\d:=]*[\d:=]")
+_PROSE = re.compile(r"(?:\d[\d.,]* )?(?!out of)[a-z'’]+(?: [^:=\d]+|[.!?…])$")
 _TRAILING = " \t|·•;,/~"
 
 
@@ -103,6 +104,9 @@ class PairFinder:
             if (found := self._label_at(text, at)) and (known := found[0].slot):
                 is_sure = not is_wordy or (not known.guessed and _MARKED.match(text, at))
                 if is_roomy and self._is_part_of(slot, found[0]):
+                    continue
+                is_in_a_sentence = is_wordy and at > start and found[0].label.islower()
+                if is_in_a_sentence and known.form in NUMERIC and _PROSE.match(text, found[1]):
                     continue
                 if is_apart or is_sure:
                     return at, *found

@@ -83,3 +83,30 @@ def test_a_column_of_words_is_not_guessed_to_be_a_number(reading):
 def test_a_column_may_give_a_field_of_the_item_beside_it(sheets, heading):
     (sheet,) = sheets("tub", b"Name,Str,Def," + heading + b",Weapon Type\nAl,12,9,Bow,ranged\n")
     assert [(each["name"], each["kind"]) for each in sheet["weapons"]] == [("Bow", "ranged")]
+
+
+def test_the_plural_of_a_kind_heads_items_of_that_kind(sheets):
+    (sheet,) = sheets(
+        "tub", "Name: A\nSpells: Ember, Frost\nItems: Rum x3, Tea x2\nSkills:\n- Leap"
+    )
+    assert [(each["name"], each["kind"], each["count"]) for each in sheet["abilities"]] == [
+        ("Ember", "spell", 1),
+        ("Frost", "spell", 1),
+        ("Rum", "item", 3),
+        ("Tea", "item", 2),
+        ("Leap", "skill", 1),
+    ]
+
+
+def test_a_label_in_the_middle_of_a_sentence_is_not_one(reading):
+    bio = "Bio: Born at sea. Her strength: 100 men could not match it."
+    found = reading("tub", f"Name: A\nStrength: 8\n{bio}")
+    assert [draft.values for draft in found.drafts] == [{"name": "A", "strength": 8}]
+    assert [remark.text for remark in found.unread] == [bio]
+
+
+def test_dice_notation_gives_a_number_of_dice_and_their_bonus(reading):
+    found = reading("mobile-suit", "Name: A\nAttack dice: 4d6+2\nDefense dice: 2d6")
+    given = {"name": "A", "attack_dice": 4, "attack_bonus": 2, "defense_dice": 2}
+    assert found.drafts[0].values == given
+    assert "is read as Attack dice 4 and Attack bonus 2" in notes(found)
