@@ -30,6 +30,8 @@ _QUOTE = re.compile(
 _CLAUSE_END = re.compile(
     r"(?i)(?<=[.!?…])\s+|[;\n]|\s(?=(?:and then|then|before|followed by|after that|finally)\b)"
 )
+_SPEECH = re.compile(r'(["“][^"“”\n]{1,1000}["”])')
+_MOST_WORDS_IN_A_CRY = 4
 _JOINT = re.compile(r"(?i)(?:,\s|\sand\s)(?![^()]*\))")
 _DENIAL = re.compile(r"(?i)(?:\b(?:not|never|no|cannot|without|instead of)|n['’]t)(?: \w+)? $")
 _TIMES = re.compile(r"(?i)\b(twice|thrice|two times|three times|[x×] ?[23]|[23] ?[x×])(?!\w)")
@@ -69,7 +71,21 @@ def narration(post: str) -> str:
 
 
 def clauses_of(post: str) -> tuple[str, ...]:
-    return tuple(filter(None, (part.strip() for part in _CLAUSE_END.split(narration(post)))))
+    """What a character says is a clause of its own, however many sentences it has."""
+    parts, told = [], ""
+    for piece in _SPEECH.split(narration(post)):
+        if _is_talk(piece):
+            parts += [*_CLAUSE_END.split(told), piece]
+            told = ""
+        else:
+            told += piece
+    return tuple(filter(None, (part.strip() for part in (*parts, *_CLAUSE_END.split(told)))))
+
+
+def _is_talk(words: str) -> bool:
+    """Speech, but not a move's name that is cried out or only put in quotation marks."""
+    is_cry = len(words.split()) <= _MOST_WORDS_IN_A_CRY and "?" not in words
+    return not is_cry and _SPEECH.fullmatch(words) is not None
 
 
 def likely_author(fight: Fight, post: str, in_view: int) -> int | None:
@@ -105,16 +121,23 @@ def next_offer(
     if state.fighters[seat].ref not in fight.question.who or fight.question.dice:
         return None
     ways = [(action, variants(state, action, seat, memory)) for action in open_actions(state, seat)]
+    told = [clause for clause in clauses if not _is_talk(clause)]
+    if len(told) < len(clauses) and any(m.item for c in told for m in _best(fight, seat, ways, c)):
+        clauses = told
     for at, clause in enumerate(clauses):
         if not (best := _best(fight, seat, ways, clause)):
             continue
         words, later = clause, list(clauses[at + 1 :])
-        for joint in islice(_JOINT.finditer(clause), _MOST_JOINTS):
-            head, tail = clause[: joint.start()], clause[joint.end() :]
+        joints = [joint.span() for joint in islice(_JOINT.finditer(clause), _MOST_JOINTS)]
+        for end, start in (*joints, *_second_names(fight, seat, clause)):
+            head, tail = clause[:end].rstrip(), clause[start:]
             first, second = _best(fight, seat, ways, head), _best(fight, seat, ways, tail)
             if first and _is_another(first[0], second[0] if second else None):
                 words, best, later = head, first, [tail, *later]
                 break
+            is_lead_in = not first and not re.search(r"\d", head) and not _DENIAL.search(f"{head} ")
+            if is_lead_in and second and second[0].score >= best[0].score:
+                best = second  # whoever is named on the way is not the target
         if times := _TIMES.search(words):
             is_three = re.search("(?i)3|thr", times[0])
             later = [words.replace(times[0], "twice" if is_three else "again"), *later]
@@ -123,6 +146,20 @@ def next_offer(
         skipped = clauses[:at] if choice.action.id not in state.rules.actions else ()
         return Offer(words, choice, (*skipped, *later))
     return None
+
+
+def _second_names(fight: Fight, seat: int, clause: str) -> Iterator[tuple[int, int]]:
+    """Where a second item of one list is named, as a joint with no words of its own."""
+    for names in fight.state.fighters[seat].sheet.lists.values():
+        spans = sorted(
+            (at, at + len(name))
+            for name in names
+            if (at := position_of(name, clause)) is not None
+            and not _DENIAL.search(clause[max(0, at - 40) : at])
+        )
+        first_ends = max((end for at, end in spans if at == spans[0][0]), default=0)
+        if later := [at for at, _ in spans if at >= first_ends]:
+            yield later[0], later[0]
 
 
 def _is_another(first: _Match, second: _Match | None) -> bool:

@@ -171,3 +171,27 @@ def test_a_bonus_on_dice_that_have_none_is_left_to_the_rules():
     assert pasted.roll == Roll(0, (12,))
     assert "+9 is left out" in pasted.note
     assert "+0" not in pasted.note
+
+
+@pytest.mark.parametrize(
+    ("post", "move", "rest"),
+    [
+        ('"You expected my Long Spear?" Instead she brings Axe Kick down!', "Axe Kick", ()),
+        ("“No. You thought it was Long Spear.” She uses Axe Kick.", "Axe Kick", ()),
+        ('"Now you will taste my Long Spear!"', "Long Spear", ()),
+        ('"Long Spear!" she cries, then Axe Kick.', "Long Spear", ("then Axe Kick.",)),
+        ("She chains Axe Kick into Long Spear.", "Axe Kick", ("Long Spear.",)),
+        ("She uses Axe Kick instead of Long Spear.", "Axe Kick", ()),
+    ],
+)
+def test_of_two_moves_the_one_that_is_done_comes_first(post, move, rest):
+    moves = [{"name": "Long Spear"}, {"name": "Axe Kick"}]
+    fight = begin("power-level", Kael={"speed": 200, "moves": moves}, Rusk={})
+    offer = posts.next_offer(fight, 0, posts.clauses_of(post))
+    assert (offer.choice.entry.inputs["move"], offer.rest) == (move, rest)
+
+
+def test_a_fighter_who_is_only_passed_is_not_the_target():
+    fight = begin("power-level", Kael={"speed": 200, "moves": [{"name": "Blast"}]}, Rusk={}, Vo={})
+    offer = posts.next_offer(fight, 0, posts.clauses_of("He leaps over Rusk and fires Blast at Vo"))
+    assert offer.choice.entry.inputs["target"] == 2
