@@ -96,18 +96,21 @@ def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
             after_gap = at + 1
         if not (id_ := _single(token)):
             continue
-        cut = None
+        cut, is_titled = None, False
         if id_ == NAME.id:
             cut = _cut_for_name(tokens, seen, after_gap, at)
         elif id_ in seen and _starts_again(tokens, seen, after_gap, at, labels):
             cut = after_gap if after_gap > seen[id_] else at
         elif at == after_gap + 1 and _is_newly_named(tokens, seen, at, labels):
-            cut = after_gap
+            is_titled = NAME.id in seen or _title(tokens[start : min(seen.values())]) is not None
+            cut = after_gap if is_titled else None
         if cut is not None:
             while cut > start and isinstance(tokens[cut - 1], Stray | Gap):
                 cut -= 1
             yield tokens[start:cut]
             start, seen = cut, {each: where for each, where in seen.items() if where >= cut}
+        if is_titled:
+            seen[NAME.id] = at - 1
         seen.setdefault(id_, at)
     yield tokens[start:]
 
@@ -152,7 +155,7 @@ def _is_newly_named(tokens: Sequence[Token], seen: dict[str, int], at: int, labe
     if not isinstance(above, Stray) or above.labelled or not _is_short(above.text):
         return False
     block = list(takewhile(lambda each: not isinstance(each, Gap), tokens[at : at + 200]))
-    if NAME.id not in seen or NAME.id in _ids(block):
+    if NAME.id in _ids(block):
         return False
     before = (tokens[place] for id_, place in seen.items() if id_ != NAME.id)
     if not _count_telling(before) or _count_telling(block) < 2:

@@ -110,3 +110,13 @@ def test_dice_notation_gives_a_number_of_dice_and_their_bonus(reading):
     given = {"name": "A", "attack_dice": 4, "attack_bonus": 2, "defense_dice": 2}
     assert found.drafts[0].values == given
     assert "is read as Attack dice 4 and Attack bonus 2" in notes(found)
+
+
+@pytest.mark.parametrize("label", ["Name: ", ""])
+def test_a_sheet_with_a_bare_name_is_not_taken_by_the_next(sheets, label):
+    text = f"{label}Aya\nSpeed: 30\n\nBen\nStamina: 25\nVitality: 26\n\nName: Cy\nSpeed: 9"
+    assert sheets("spirit-power", text) == [
+        {"name": "Aya", "speed": 30},
+        {"name": "Ben", "stamina": 25, "vitality": 26},
+        {"name": "Cy", "speed": 9},
+    ]
