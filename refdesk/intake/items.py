@@ -253,6 +253,10 @@ class ItemReader:
             field, answer = self._lexicon.find(" ".join(label)), answer.replace("not", "no")
             if field and field.form is Form.FLAG and flag_in(answer) is not None:
                 return [(field, answer)]
+        flags = [field for field in self._fields if field.form is Form.FLAG]
+        denied = [field for field in flags if words == ("no", *words_of(field.label)[-1:])]
+        if len(denied) == 1:
+            return [(denied[0], "no")]
         choices = [field for field in self._fields if field.options]
         if whole := [(field, id_) for field in choices if (id_ := choice_in(field, part))]:
             return whole[:1]

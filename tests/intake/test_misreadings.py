@@ -120,3 +120,8 @@ def test_a_sheet_with_a_bare_name_is_not_taken_by_the_next(sheets, label):
         {"name": "Ben", "stamina": 25, "vitality": 26},
         {"name": "Cy", "speed": 9},
     ]
+
+
+def test_a_denial_after_an_item_is_not_another_item(sheets):
+    (sheet,) = sheets("mobile-suit", "Name: A\nWeapons: Gun (R) 900 damage, no charge")
+    assert [(each["name"], each["needs_charge"]) for each in sheet["weapons"]] == [("Gun", False)]
