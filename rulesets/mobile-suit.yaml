@@ -99,7 +99,7 @@ pools:
   hp: {max: full_hp, carries_over: true}
   rounds_left: {max: turn_rounds, refills: own_turn, when: acting}
   in_hand: {start: first(weapons)}
-  range: {of: pair, scale: [LR, R, MR, CC]}
+  range: {of: pair, scale: [LR, R, MR, CC], start: LR}
   dropped: {of: weapons, start: false}
   charge:
     of: weapons

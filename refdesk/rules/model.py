@@ -78,6 +78,7 @@ class Pool(Struct, frozen=True):
     carries_over: bool
     least: Term | None = None
     """None for 0."""
+    states_its_start: bool = False
 
 
 class StatusRule(Struct, frozen=True):

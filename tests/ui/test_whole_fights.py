@@ -123,7 +123,9 @@ def test_spirit_power_shows_waiting_attacks_and_settles(referee):
         "Hotaru's strike",
         "Hotaru's Ember Thread",
     ]
-    referee.say("pass", "block", "take")
+    referee.say("pass")
+    assert board.next.list.item(1).text() == "Block · actions left → 2"
+    referee.say("block", "take")
     assert hp(board) == [120, 82]
     board.commands.settle.trigger()
     board.awards.outcome.pick("draw")

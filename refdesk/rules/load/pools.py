@@ -60,6 +60,7 @@ def read_pool(owner: str, id_: str, node: Node, scope: Scope, lists: Collection[
         scalars.keyword(node["refills"], Refill, "time to refill") if node["refills"] else None,
         scalars.flag(node["carries_over"]),
         least,
+        bool(node["start"]),
     )
 
 

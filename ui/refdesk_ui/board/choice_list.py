@@ -34,9 +34,16 @@ def remark(choice: Choice) -> str:
         return choice.refusal.rstrip(".")
     if choice.needs:
         return "Type " + " and ".join(in_sentence(each.field.label) for each in choice.needs)
-    costs = [c for c in choice.changes if c.is_cost and c.difference]
-    spent = [f"{show_number(magnitude(c.difference or 0))} {in_sentence(c.label)}" for c in costs]
+    costs = (e for e in choice.events if isinstance(e, Changed) and e.is_cost and not e.quiet)
+    spent = [_cost(each) for each in costs if each.difference]
     return " · ".join([*choice.remarks, *spent]) or choice.action.about
+
+
+def _cost(change: Changed) -> str:
+    """`2 endurance`, or for a counter, `actions left → 2`."""
+    if change.is_headline:
+        return f"{show_number(magnitude(change.difference or 0))} {in_sentence(change.label)}"
+    return f"{in_sentence(change.label)} → {show(change.after, change.type)}"
 
 
 def outcomes(choice: Choice) -> list[Changed]:

@@ -11,7 +11,7 @@ from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.fight.entries import Entrant, Setup
 from refdesk.league.challenges import Challenge
 from refdesk.league.roster import Member
-from refdesk.rules.model import FIGHT, PAIR, Ruleset, Showing, as_field
+from refdesk.rules.model import FIGHT, PAIR, Ruleset, as_field
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.verdicts import Verdicts
 from refdesk_ui.widgets.asking import DayBox, usual_referee
@@ -186,11 +186,7 @@ class NewFightDialog(FormDialog):
         clear(self._start_row)
         self._starts = {}
         for pool in rules.pools:
-            if (
-                pool.owner in (FIGHT, PAIR)
-                and pool.type.options
-                and pool.showing is not Showing.NEVER
-            ):
+            if pool.owner in (FIGHT, PAIR) and pool.type.options and pool.states_its_start:
                 options = [
                     (f"{pool.label}: {text}", id_) for id_, text in as_field(pool).options.items()
                 ]
