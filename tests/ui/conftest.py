@@ -1,4 +1,5 @@
 import gc
+from random import Random
 
 import pytest
 
@@ -18,3 +19,11 @@ def no_collecting_in_jobs():
     yield
     gc.collect(1)
     gc.enable()
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(monkeypatch):
+    """Dice that the window rolls come out the same in every run."""
+    random = Random(1)
+    for module in ("refdesk.fight.dice", "refdesk_ui.odds.autopilot"):
+        monkeypatch.setattr(f"{module}.SystemRandom", lambda: random)
