@@ -121,6 +121,11 @@ class Roster:
             rows = database.execute(query.order_by(FighterRow.folded))
             return list(chain.from_iterable(rows.fetchall()))
 
+    def is_empty(self) -> bool:
+        """Whether it has nobody at all, even in the archive."""
+        with self._store.reading() as database:
+            return not FighterRow.select().exists(database)
+
     def members(self, ids: Iterable[int] | None = None) -> list[Member]:
         """These fighters in the order given, or else all who are not archived."""
         wanted = self.ids() if ids is None else list(ids)

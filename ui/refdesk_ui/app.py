@@ -3,7 +3,9 @@
 import gc
 import sys
 from pathlib import Path
+from threading import Thread
 
+from refdesk_ui import typeface
 from refdesk_ui.requirements import what_is_missing
 
 
@@ -13,7 +15,9 @@ def open_window(league_path: Path | None = None) -> int:
         print(missing, file=sys.stderr)
         return 2
     gc.disable()  # starting makes many objects and little garbage; `collector` takes over after
+    Thread(target=typeface.faces).start()
     try:
+        import refdesk.league  # noqa: F401 - PySide reads the source of whatever is imported after it
         from refdesk_ui.startup import run
 
         return run(league_path)

@@ -1,10 +1,12 @@
 """The desk: what every screen shares. It holds the open league, and passes on its changes."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtWidgets import QWidget
 
+from refdesk.errors import RefDeskError
 from refdesk.files import data_folder
 from refdesk.league import League
 from refdesk_ui.lock import LockedLeague
@@ -46,6 +48,13 @@ class Desk(QObject):
     def close(self) -> None:
         self._stop_listening()
         self._stop_listening = lambda: None
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        """Do `work`. If it is refused, say why in the status bar."""
+        try:
+            work()
+        except RefDeskError as error:
+            self.notify(str(error))
 
     def notify(self, text: str) -> None:
         """Say in the status bar that something was done."""

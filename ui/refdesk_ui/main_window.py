@@ -1,7 +1,4 @@
-"""The main window: the rail of screens, the menus and the status bar.
-
-Each part of the app that adds to the menus has an `install(window)`, called once from here.
-"""
+"""The main window: the rail of screens, the menus and the status bar."""
 
 from functools import partial
 from importlib import import_module
@@ -12,8 +9,11 @@ from PySide6.QtGui import QActionGroup, QCloseEvent, QGuiApplication, QKeySequen
 from PySide6.QtWidgets import QFrame, QMainWindow, QMenu, QStackedWidget, QToolButton, QWidget
 
 from refdesk.league import Change, League, Topic
-from refdesk_ui import exporting, importing, league, manual, odds, rules, theme
+from refdesk_ui import menus, theme
 from refdesk_ui.desk import Desk
+from refdesk_ui.importing.drops import Drops
+from refdesk_ui.league.keeper import Keeper
+from refdesk_ui.rules.watcher import Watcher
 from refdesk_ui.widgets.controls import action
 from refdesk_ui.widgets.layout import STRETCH, column, holding, row
 from refdesk_ui.widgets.text import Elided, label
@@ -47,7 +47,11 @@ class MainWindow(QMainWindow):
         self._stack = QStackedWidget()
         self.setCentralWidget(holding(row(self._rail(), self._stack, gap=0)))
         self._status_bar()
+        Keeper(self)
+        Watcher.of(self.desk)
         self._fill_menus()
+        self.setAcceptDrops(True)
+        self.installEventFilter(Drops(self.desk))
         self.desk.changed.connect(self._changed)
         self.desk.league_replaced.connect(self._start_afresh)
         self.desk.fight_wanted.connect(self._show_fight)
@@ -132,11 +136,12 @@ class MainWindow(QMainWindow):
             choice.setCheckable(True)
             choice.setChecked(self.desk.preferences.value("theme", "system") == mode)
             view.addAction(choice)
-        for part in (league, importing, exporting):
-            part.install(self)
+        for commands in (menus.IMPORTING, menus.EXPORTING):
             self.menus["File"].addSeparator()
-        for part in (odds, rules, manual):
-            part.install(self)
+            menus.offer(self.desk, self.menus["File"], commands)
+        menus.offer(self.desk, self.menus["Tools"], menus.TOOLS)
+        menus.offer(self.desk, self.menus["Help"], menus.HELP)
+        self.menus["File"].addSeparator()
         quit_ = action(self, "&Quit", self.close, QKeySequence.StandardKey.Quit)
         self.menus["File"].addAction(quit_)
 
@@ -169,8 +174,9 @@ class MainWindow(QMainWindow):
         self.desk.preferences.setValue("league", str(self.desk.league.path.resolve()))
         self._name_league()
         last = str(self.desk.preferences.value("screen", ""))
-        has_fighters = bool(self.desk.league.roster.ids())
-        self.go_to(last if last in _SCREENS and has_fighters else "Roster")
+        self.go_to(
+            last if last in _SCREENS and not self.desk.league.roster.is_empty() else "Roster"
+        )
 
     def _changed(self, change: Change) -> None:
         if change.topic is Topic.SETTINGS and not self._note_timer.isActive():

@@ -1,19 +1,14 @@
 """Help: the manual's pages, read offline."""
 
 from html import escape
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, Qt, QUrl
-from PySide6.QtGui import QKeySequence, QTextCursor, QTextDocument, QTextFormat
-from PySide6.QtWidgets import QDialog, QMessageBox, QTextBrowser, QWidget
+from PySide6.QtGui import QTextCursor, QTextDocument, QTextFormat
+from PySide6.QtWidgets import QDialog, QTextBrowser, QWidget
 
-from refdesk import __version__
 from refdesk.files import shipped
-from refdesk_ui.widgets.controls import action, button
+from refdesk_ui.widgets.controls import button
 from refdesk_ui.widgets.layout import STRETCH, column, row
-
-if TYPE_CHECKING:
-    from refdesk_ui.main_window import MainWindow
 
 _CONTENTS = "README.md"
 
@@ -40,7 +35,7 @@ class _Pages(QTextBrowser):
 
 
 class Manual(QDialog):
-    def __init__(self, parent: QWidget, page: str = _CONTENTS) -> None:
+    def __init__(self, parent: QWidget | None, page: str = _CONTENTS) -> None:
         super().__init__(parent)
         self.setWindowTitle("RefDesk manual")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -59,21 +54,3 @@ class Manual(QDialog):
     def turn_to(self, page: str) -> None:
         address = QUrl.fromLocalFile(shipped("docs") / page)
         self.browser.setSource(address, QTextDocument.ResourceType.MarkdownResource)
-
-
-def install(window: "MainWindow") -> None:
-    about = f"RefDesk {__version__}\nA referee's desk for stat battles in role-playing games."
-    window.menus["Help"].addActions(
-        [
-            action(
-                window,
-                "&Manual",
-                lambda: Manual(window).show(),
-                QKeySequence.StandardKey.HelpContents,
-            ),
-            action(window, "&Keyboard", lambda: Manual(window, "keyboard.md").show()),
-            action(
-                window, "&About RefDesk", lambda: QMessageBox.about(window, "About RefDesk", about)
-            ),
-        ]
-    )

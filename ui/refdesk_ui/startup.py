@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import TracebackType
 
@@ -12,14 +13,33 @@ from refdesk.errors import RefDeskError
 from refdesk.files import log_error
 from refdesk.league import League, LeagueError
 from refdesk.league.league import default_path
-from refdesk_ui import collector, theme
+from refdesk_ui import collector, league, theme
 from refdesk_ui.desk import preferences
-from refdesk_ui.league import recover
 from refdesk_ui.lock import LockedLeague
-from refdesk_ui.main_window import MainWindow
 
 
 def run(league_path: Path | None) -> int:
+    path = league_path or _last_league()
+    with ThreadPoolExecutor(1) as meanwhile:  # SQLite checks the whole file, on the other core
+        opening = meanwhile.submit(_open_for_the_window, path)
+        app = _application()
+        from refdesk_ui.main_window import MainWindow
+    try:
+        opened: League | None = opening.result()
+    except LeagueError as error:
+        print(error, file=sys.stderr)
+        opened = league.files.open_instead(path, error)
+    if opened is None:
+        return 2
+    window = MainWindow(opened)
+    window.show()
+    collector.take_over(window)
+    status = app.exec()
+    window.desk.league.close()
+    return status
+
+
+def _application() -> QApplication:
     app = QApplication.instance() or QApplication(sys.argv[:1])
     assert isinstance(app, QApplication)
     app.setApplicationName("RefDesk")
@@ -28,15 +48,7 @@ def run(league_path: Path | None) -> int:
     theme.apply(str(preferences().value("theme", "system")))
     sys.excepthook = report
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # every entry is already stored
-    league = _open(league_path or _last_league())
-    if league is None:
-        return 2
-    window = MainWindow(league)
-    window.show()
-    collector.take_over(window)
-    status = app.exec()
-    window.desk.league.close()
-    return status
+    return app
 
 
 def _last_league() -> Path:
@@ -44,14 +56,10 @@ def _last_league() -> Path:
     return last if last.is_file() else default_path()
 
 
-def _open(path: Path | None) -> League | None:
-    while path is not None:
-        try:
-            return LockedLeague(path)
-        except LeagueError as error:
-            print(error, file=sys.stderr)
-            path = recover(path, error)
-    return None
+def _open_for_the_window(path: Path) -> League:
+    opened = LockedLeague(path)
+    opened.store.leave_thread()
+    return opened
 
 
 def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

@@ -1,6 +1,5 @@
 """The window's look: its colours in light and dark, its font and its icons."""
 
-from collections.abc import Callable
 from functools import cache
 from string import Template
 
@@ -12,6 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
 from refdesk.files import shipped
+from refdesk_ui import typeface
 
 MODES = ("system", "light", "dark")
 GAP = 12
@@ -154,11 +154,8 @@ def icon(name: str, colour: str = "") -> QIcon:
 
 @cache
 def _family() -> str:
-    """FiraGO, which the PDFs use too. Qt finds a system font for any script that it lacks."""
-    from pymupdf_fonts import fontbuffers
-
-    unpackers: list[Callable[[], bytes]] = [fontbuffers["figo"], fontbuffers["figbo"]]
-    faces = [QFontDatabase.addApplicationFontFromData(unpack()) for unpack in unpackers]
+    """Qt finds a system font for any script that it lacks."""
+    faces = [QFontDatabase.addApplicationFontFromData(face) for face in typeface.faces()]
     return next(iter(QFontDatabase.applicationFontFamilies(faces[0])), QApplication.font().family())
 
 

@@ -12,7 +12,8 @@ from refdesk.publish.document import Document, Paragraph
 from refdesk.publish.forums import Escaping
 from refdesk.publish.paper import Paper
 from refdesk.publish.records import write_record
-from refdesk_ui import exporting
+from refdesk_ui import menus
+from refdesk_ui.exporting import commands
 from refdesk_ui.exporting.choices import usual_forum
 from refdesk_ui.exporting.forum_dialog import ForumDialog
 
@@ -50,8 +51,7 @@ def save(monkeypatch, tmp_path, ready):
 def menu(desk):
     """Picks one of the menus' commands, and gives the dialog that it opens."""
     window = desk.window
-    window.desk, window.menus = desk, {"File": QMenu(window), "Tools": QMenu(window)}
-    exporting.install(window)
+    menus.offer(desk, QMenu(window), (*menus.EXPORTING, *menus.TOOLS))
 
     def pick(text):
         next(each for each in window.actions() if text in each.iconText()).trigger()
@@ -62,7 +62,7 @@ def menu(desk):
 
 def test_a_fight_is_previewed_and_saved_as_a_pdf_and_as_a_record(desk, duel, ready, save, cli):
     desk.league.fights.enter(1, *duel)
-    dialog = ready(exporting.export_fight(desk, 1))
+    dialog = ready(commands.export_fight(desk, 1))
     shown = dialog.pages.grab().toImage()
     assert shown.pixelColor(shown.width() // 2, 20) == QColor("white")
     pdf = save(dialog)
@@ -74,7 +74,7 @@ def test_a_fight_is_previewed_and_saved_as_a_pdf_and_as_a_record(desk, duel, rea
 
 def test_the_awards_alone_cannot_be_a_record(desk, duel, ready):
     desk.league.fights.enter(1, *duel)
-    dialog = exporting.export_fight(desk, 1)
+    dialog = commands.export_fight(desk, 1)
     dialog.format.pick("record")
     dialog.subject.setCurrentText("Awards")
     assert "attacks" not in pdf_text(ready(dialog).output.data)
@@ -83,7 +83,7 @@ def test_the_awards_alone_cannot_be_a_record(desk, duel, ready):
 
 def test_a_long_export_is_copied_a_part_at_a_time(desk, ready, clipboard):
     desk.league.fights.enter(1, Note("one " * 400), Note("two " * 400))
-    dialog = exporting.export_fight(desk, 1)
+    dialog = commands.export_fight(desk, 1)
     dialog.format.pick("discord")
     count = len(ready(dialog).output.posts)
     assert count > 1
@@ -95,16 +95,16 @@ def test_a_long_export_is_copied_a_part_at_a_time(desk, ready, clipboard):
 
 
 def test_sheets_go_in_one_file_and_the_paper_is_remembered(desk, ready, save):
-    dialog = exporting.export_sheets(desk, desk.league.roster.ids())
+    dialog = commands.export_sheets(desk, desk.league.roster.ids())
     dialog.paper.pick(Paper.A4)
     dialog.paper.pick(Paper.LETTER)
     assert len(pdf_pages(save(dialog).read_bytes())) == 2
-    assert ready(exporting.export_sheets(desk, [1])).pages.pages.size.toTuple() == (612, 792)
+    assert ready(commands.export_sheets(desk, [1])).pages.pages.size.toTuple() == (612, 792)
 
 
 def test_a_failed_save_and_missing_characters_are_said_in_the_dialog(desk, ready, save, tmp_path):
     document = Document("Odd", (Paragraph.of("\U000e0fff"),))
-    dialog = ready(exporting.export_document(desk, document, "../a/b: c?"))
+    dialog = ready(commands.export_document(desk, document, "../a/b: c?"))
     assert "U+E0FFF" in dialog.notice.text()
     path = save(dialog, tmp_path / "gone")
     assert path.name == "a b c.pdf"
@@ -118,7 +118,7 @@ def test_printing_sends_the_chosen_pages_to_the_printer(qtbot, desk, ready, monk
         return 1
 
     monkeypatch.setattr(QPrintDialog, "exec", choose)
-    dialog = ready(exporting.export_sheets(desk, desk.league.roster.ids()))
+    dialog = ready(commands.export_sheets(desk, desk.league.roster.ids()))
     dialog.print_button.click()
     qtbot.waitUntil(lambda: dialog.status.text() == "Printed.", timeout=20_000)
     printed = (tmp_path / "printed.pdf").read_bytes()

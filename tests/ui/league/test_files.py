@@ -3,8 +3,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from refdesk.league import League, LeagueError
-from refdesk_ui.league import recover
-from refdesk_ui.league.files import NewLeagueDialog
+from refdesk_ui.league.files import NewLeagueDialog, recover
 from refdesk_ui.league.keeper import Keeper
 
 

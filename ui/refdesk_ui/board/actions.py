@@ -111,7 +111,9 @@ class BoardActions:
 
     def _export(self) -> None:
         board, exchange = self._board, self._board.log.exchange
-        exporting.export_fight(board.desk, board.number, exchange.last if exchange else None)
+        exporting.commands.export_fight(
+            board.desk, board.number, exchange.last if exchange else None
+        )
 
     def _join(self) -> None:
         board = self._board

@@ -1,6 +1,6 @@
 """The battle board for one fight. It shows whatever the league holds, and follows its changes.
 
-Other parts of the app add to a board in their `attach(board)`, through `add_action`, `add_banner`,
+Other parts of the app are given the board, and add to it through `add_action`, `add_banner`,
 `enter` and `refreshed`, and through `next` (its list, selection and command line) and `working`.
 """
 
@@ -22,7 +22,7 @@ from refdesk.formula.working import Line
 from refdesk.league import Change, Topic
 from refdesk.rules.model import Turns
 from refdesk.rules.sheet import write_sheet
-from refdesk_ui import importing, league, odds, theme
+from refdesk_ui import theme
 from refdesk_ui.board.actions import BoardActions
 from refdesk_ui.board.additions import ItemDialog
 from refdesk_ui.board.awards import AwardsPanel
@@ -32,6 +32,10 @@ from refdesk_ui.board.next_panel import NextPanel
 from refdesk_ui.board.overrides import AllowDialog
 from refdesk_ui.desk import Desk
 from refdesk_ui.exporting.post_pane import PostPane
+from refdesk_ui.importing import pasting
+from refdesk_ui.league.results import ResultBanner
+from refdesk_ui.odds.autopilot import BoardAutopilot
+from refdesk_ui.odds.on_board import BoardOdds
 from refdesk_ui.widgets.controls import button, link
 from refdesk_ui.widgets.layout import column, holding, row, split
 from refdesk_ui.widgets.notice import Notice
@@ -72,8 +76,8 @@ class Board(QWidget):
         self.awards.export_button.clicked.connect(self.commands.export.trigger)
         self.log.selected.connect(self._look_back)
         desk.changed.connect(self._changed)
-        for part in (odds, importing, league):
-            part.attach(self)
+        for part in (BoardOdds, BoardAutopilot, pasting.attach, ResultBanner):
+            part(self)
         self._refresh()
 
     @property

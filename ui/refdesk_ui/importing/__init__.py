@@ -1,7 +1,11 @@
 """Bringing things in from the window: sheets, pasted dice and posts, and handed-over fights."""
 
-from refdesk_ui.importing.dialog import import_sheets
-from refdesk_ui.importing.menu import install
-from refdesk_ui.importing.pasting import attach
+from typing import TYPE_CHECKING
 
-__all__ = ["attach", "import_sheets", "install"]
+from refdesk_ui import lazy
+
+if TYPE_CHECKING:
+    from refdesk_ui.importing import dialog as dialog
+    from refdesk_ui.importing import transfers as transfers
+else:
+    __getattr__ = lazy.modules_of(__name__)

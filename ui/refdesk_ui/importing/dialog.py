@@ -16,11 +16,12 @@ from refdesk.league import League
 from refdesk.league.imports import Existing, Imports, Receipt
 from refdesk_ui.desk import Desk
 from refdesk_ui.importing.background import on_league
+from refdesk_ui.importing.drops import dragged_files
 from refdesk_ui.importing.models import SheetsModel
 from refdesk_ui.importing.plan import Decisions, Hold, Plan
 from refdesk_ui.importing.remarks_panel import RemarksPanel
 from refdesk_ui.importing.sheet_panel import SheetPanel
-from refdesk_ui.importing.source_panel import Request, SourcePanel, files_in
+from refdesk_ui.importing.source_panel import Request, SourcePanel
 from refdesk_ui.widgets.controls import Picker, as_list, button
 from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import Empty, Panel, column, row, split
@@ -71,10 +72,10 @@ class ImportDialog(QDialog):
         self.source.setFocus()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(files_in(event.mimeData())))
+        event.setAccepted(bool(dragged_files(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.source.attach(files_in(event.mimeData()))
+        self.source.attach(dragged_files(event.mimeData()))
 
     def _lay_out(self) -> None:
         preferences = self._desk.preferences

@@ -11,7 +11,7 @@ from refdesk.formula.template import plain
 from refdesk.formula.values import possessive
 from refdesk.intake import posts
 from refdesk.intake.dice import read_rolls
-from refdesk_ui.importing.transfers import HandOverDialog
+from refdesk_ui import importing
 from refdesk_ui.widgets.controls import Picker, action, button
 from refdesk_ui.widgets.layout import column, row
 from refdesk_ui.widgets.text import Elided
@@ -25,7 +25,9 @@ _MOST_WORDS_IN_A_COMMAND = 3
 def attach(board: "Board") -> None:
     board.next.command.paste_handlers.append(lambda text: _paste(board, text))
     hand_over = action(
-        board, "Hand over this fi&ght…", lambda: HandOverDialog(board.desk, board.number).open()
+        board,
+        "Hand over this fi&ght…",
+        lambda: importing.transfers.HandOverDialog(board.desk, board.number).open(),
     )
     board.add_action(hand_over)
     board.refreshed.connect(lambda: hand_over.setEnabled(not board.fight.state.settled))

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QPlainTextEdit
 from refdesk.intake.decoding import LEGACY
 from refdesk.intake.sources import Source, from_file, pasted
 from refdesk_ui.desk import Desk
+from refdesk_ui.importing.drops import dragged_files
 from refdesk_ui.widgets.controls import Picker, button
 from refdesk_ui.widgets.layout import Panel, clear, column, row
 from refdesk_ui.widgets.text import Elided
@@ -19,10 +20,6 @@ from refdesk_ui.widgets.text import Elided
 _MOST_SHOWN = 200_000
 """A longer paste is kept beside the box, which would be slow to lay it out."""
 _KINDS = "Sheets and spreadsheets (*.csv *.tsv *.xlsx *.xls *.ods *.txt *.md *.htm *.html);;Any (*)"
-
-
-def files_in(data: QMimeData) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
 
 
 class Request(Struct, frozen=True):
@@ -57,7 +54,7 @@ class _PasteBox(QPlainTextEdit):
         return source.hasUrls() or source.hasText()
 
     def insertFromMimeData(self, source: QMimeData) -> None:
-        if files := files_in(source):
+        if files := dragged_files(source):
             self._attach(files)
         elif len(source.text()) > _MOST_SHOWN:
             self._attach([source.text()])

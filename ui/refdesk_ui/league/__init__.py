@@ -1,7 +1,10 @@
 """Running a league from the window: its screen, its files and backups, and results on a board."""
 
-from refdesk_ui.league.files import recover
-from refdesk_ui.league.keeper import install
-from refdesk_ui.league.results import attach
+from typing import TYPE_CHECKING
 
-__all__ = ["attach", "install", "recover"]
+from refdesk_ui import lazy
+
+if TYPE_CHECKING:
+    from refdesk_ui.league import files as files
+else:
+    __getattr__ = lazy.modules_of(__name__)

@@ -13,6 +13,7 @@ from refdesk.league.calendar import long_date
 from refdesk.league.league import SUFFIX
 from refdesk.league.sample import add_samples
 from refdesk_ui.league.settings import local_zone
+from refdesk_ui.lock import LockedLeague
 from refdesk_ui.widgets.asking import line
 from refdesk_ui.widgets.controls import button
 from refdesk_ui.widgets.dialog import FormDialog
@@ -110,3 +111,13 @@ def recover(path: Path, error: LeagueError, parent: QWidget | None = None) -> Pa
     dialog.exec()
     dialog.deleteLater()
     return dialog.chosen
+
+
+def open_instead(path: Path, error: LeagueError, parent: QWidget | None = None) -> League | None:
+    """Keep asking, until a league opens or the referee gives up."""
+    while chosen := recover(path, error, parent):
+        try:
+            return LockedLeague(chosen)
+        except LeagueError as failure:
+            path, error = chosen, failure
+    return None

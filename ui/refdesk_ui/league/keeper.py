@@ -12,7 +12,7 @@ from PySide6.QtGui import QKeySequence
 from refdesk.errors import RefDeskError
 from refdesk.league import Change, LeagueError
 from refdesk.league.backups import AUTOMATIC, Backup
-from refdesk_ui.league.files import NewLeagueDialog, choose_league, recover
+from refdesk_ui import league
 from refdesk_ui.widgets.controls import action
 from refdesk_ui.widgets.jobs import Job
 from refdesk_ui.widgets.text import literal
@@ -48,12 +48,13 @@ class Keeper(QObject):
 
     def open(self, path: Path | None) -> None:
         """The present league stays open unless another really does."""
-        while path is not None:
-            try:
-                self._desk.open_league(path)
-                return
-            except LeagueError as error:
-                path = recover(path, error, self._window)
+        if path is None:
+            return
+        try:
+            self._desk.open_league(path)
+        except LeagueError as error:
+            if other := league.files.open_instead(path, error, self._window):
+                self._desk.use_league(other)
 
     def leave(self) -> None:
         """Back up what has changed since the last backup."""
@@ -103,14 +104,12 @@ class Keeper(QObject):
         self.recent_menu.setEnabled(not self.recent_menu.isEmpty())
 
     def _new(self) -> None:
-        NewLeagueDialog(self._window, self._league.path.resolve().parent, self.open).open()
+        league.files.NewLeagueDialog(
+            self._window, self._league.path.resolve().parent, self.open
+        ).open()
 
     def _browse(self) -> None:
-        self.open(choose_league(self._window, self._league.path.parent))
+        self.open(league.files.choose_league(self._window, self._league.path.parent))
 
     def _show_backups(self) -> None:
         cast("LeagueScreen", self._window.go_to("League")).go_to("Backups")
-
-
-def install(window: "MainWindow") -> None:
-    Keeper(window)

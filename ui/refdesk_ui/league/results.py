@@ -69,7 +69,3 @@ class ResultBanner(Notice):
             self._league.fights.hold(self._number, until.day)
 
         Asking(self._board, "Hold the result", "Hold it", work, until, about=about).open()
-
-
-def attach(board: "Board") -> None:
-    ResultBanner(board)

@@ -92,11 +92,13 @@ class StandingsPage(Page):
     def _export_table(self) -> None:
         name, today = self.league.name, self.league.calendar.today()
         document = standings_document(name, self.rules, self.rows.things, today)
-        exporting.export_document(self.desk, document, f"Standings, {today}")
+        exporting.commands.export_document(self.desk, document, f"Standings, {today}")
 
     def _export_update(self) -> None:
         if self._document:
-            exporting.export_document(self.desk, self._document, f"League update, {self.last.day}")
+            exporting.commands.export_document(
+                self.desk, self._document, f"League update, {self.last.day}"
+            )
 
 
 def _html(document: Document) -> str:

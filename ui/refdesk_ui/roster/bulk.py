@@ -70,7 +70,7 @@ class BulkMenu(QMenu):
         self._screen.show_fighter(copies[0])
 
     def _export(self) -> None:
-        exporting.export_sheets(self._desk, [member.id for member in self._members])
+        exporting.commands.export_sheets(self._desk, [member.id for member in self._members])
 
     def _archive(self, archived: bool) -> None:
         self._each(lambda member: self._roster.describe(member.id, archived=archived))

@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit, QTabWidget, QWidget
 from refdesk.errors import InputError
 from refdesk.league import Change, Topic
 from refdesk.league.roster import Member
+from refdesk.rules.model import Ruleset
 from refdesk.rules.review import Review
-from refdesk.rules.sheet import Sheet
+from refdesk.rules.sheet import Sheet, read_sheet
 from refdesk_ui import exporting
 from refdesk_ui.desk import Desk
 from refdesk_ui.roster.history import HistoryView
@@ -19,7 +20,7 @@ from refdesk_ui.roster.review_pane import ReviewPane
 from refdesk_ui.roster.sheet_form import SheetForm
 from refdesk_ui.roster.spending import SpendDialog
 from refdesk_ui.widgets.controls import button
-from refdesk_ui.widgets.layout import STRETCH, Panel, column, holding, row, scrolling, split
+from refdesk_ui.widgets.layout import STRETCH, Panel, column, row, scrolling, split
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided
 
@@ -27,53 +28,48 @@ _PAUSE_MS = 500
 
 
 class SheetEditor(QWidget):
-    """For one fighter. Raises `InputError` if their game or their sheet can't be read."""
+    """For the fighters of one game, one at a time. Call `show_fighter` before showing it."""
 
-    def __init__(self, desk: Desk, member: Member) -> None:
-        super().__init__()
-        self._desk, self._league, self.id = desk, desk.league, member.id
-        self._rules = desk.league.games.rules(member.game)
-        self._stored = member.sheet(self._rules)
-        self.name = QLineEdit(member.name)
-        self.name.setCursorPosition(0)
+    def __init__(self, desk: Desk, rules: Ruleset, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._desk, self._league, self.rules = desk, desk.league, rules
+        self.id, self._stored = 0, read_sheet(rules, {})
+        self.name = QLineEdit()
         self.name.setProperty("role", "title")
         self.name.setAccessibleName("Name")
-        self.name.textEdited.connect(self._edited)
         self._summary = Elided(role="muted")
         self._summary.setIndent(4)
         self.notice = Notice()
         self.export_button = button("Export…", self._export)
         self.spend_button = button("Spend points…", self._spend)
         self.portrait = Portrait(44)
+        self.form = SheetForm(rules, self._stored)
         self.profile = ProfileForm(self._choose_portrait, lambda: self._set_portrait(None))
-        self.profile.edited.connect(self._edited)
-        self.history = HistoryView(desk, self._rules, member.id)
+        self.history = HistoryView(desk, rules)
         self.review = ReviewPane()
-        self._area = scrolling(QWidget())
-        self._show(self._stored)
-        self._show_profile(member)
-        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._timer.timeout.connect(self.save)
-
         self.tabs = QTabWidget()
-        for page, title in (
-            (self._area, "Sheet"),
-            (self.profile, "Profile"),
-            (self.history, "History"),
-        ):
-            self.tabs.addTab(page, title)
+        self._timer = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._lay_out()
+        for edited in (self.name.textEdited, self.form.edited, self.profile.edited):
+            edited.connect(self._edited)
+        self._timer.timeout.connect(self.save)
         self.tabs.currentChanged.connect(self._turn_page)
-        panel, heading = Panel(), column(self.name, self._summary, gap=0)
-        panel.body.addLayout(row(self.portrait, heading, self.spend_button, self.export_button))
-        self.spend_button.setVisible(bool(self._rules.between.spending))
-        panel.body.addWidget(self.notice)
-        panel.body.addWidget(self.tabs, 1)
-        self.setLayout(row(split(desk.preferences, "sheet", (panel, 7), (self.review, 3))))
         desk.changed.connect(self._changed)
+
+    def show_fighter(self, member: Member) -> None:
+        """Raises `InputError` if their sheet can't be read."""
+        self.save()
+        self._stored, self.id = member.sheet(self.rules), member.id
+        self.notice.clear()
+        self.name.setText(member.name)
+        self.name.setCursorPosition(0)
+        self._show_profile(member)
+        self.history.show_fighter(member.id)
+        self._show_stored()
 
     def has_current_rules(self) -> bool:
         try:
-            return self._league.games.rules(self._rules.id) is self._rules
+            return self._league.games.rules(self.rules.id) is self.rules
         except InputError:
             return False
 
@@ -91,7 +87,7 @@ class SheetEditor(QWidget):
             if sheet != before or _order(sheet) != _order(before):
                 self._stored = sheet
                 try:
-                    self._league.roster.save_sheet(self.id, self._rules, sheet)
+                    self._league.roster.save_sheet(self.id, self.rules, sheet)
                 except InputError:
                     self._stored = before
                     raise
@@ -106,12 +102,23 @@ class SheetEditor(QWidget):
         self.save()
         super().closeEvent(event)
 
-    def _show(self, sheet: Sheet) -> None:
-        self.form = SheetForm(self._rules, sheet)
-        self.form.edited.connect(self._edited)
-        content = holding(column(self.form, STRETCH))
-        content.setContentsMargins(0, 6, 6, 0)
-        self._area.setWidget(content)
+    def _lay_out(self) -> None:
+        """From the outside in, since Qt styles a widget afresh at each change of an ancestor."""
+        panel, page = Panel(), QWidget()
+        self.setLayout(row(split(self._desk.preferences, "sheet", (panel, 7), (self.review, 3))))
+        heading = column(self.name, self._summary, gap=0)
+        panel.body.addLayout(row(self.portrait, heading, self.spend_button, self.export_button))
+        self.spend_button.setVisible(bool(self.rules.between.spending))
+        panel.body.addWidget(self.notice)
+        panel.body.addWidget(self.tabs, 1)
+        self.tabs.addTab(scrolling(page), "Sheet")
+        self.tabs.addTab(self.profile, "Profile")
+        self.tabs.addTab(self.history, "History")
+        page.setLayout(column(self.form, STRETCH))
+        page.setContentsMargins(0, 6, 6, 0)
+
+    def _show_stored(self) -> None:
+        self.form.show_sheet(self._stored)
         self._reconsider()
 
     def _show_profile(self, member: Member) -> None:
@@ -127,11 +134,11 @@ class SheetEditor(QWidget):
         self._reconsider()
 
     def _reconsider(self) -> None:
-        rulings = self._league.settings.rulings(self._rules)
-        review = Review.of(self._rules, self.form.sheet(), self.name.text(), rulings)
+        rulings = self._league.settings.rulings(self.rules)
+        review = Review.of(self.rules, self.form.sheet(), self.name.text(), rulings)
         self.review.show_review(review)
-        summary = review.fill(self._rules.display.summary)
-        self._summary.setText(" · ".join(filter(None, (self._rules.name, summary))))
+        summary = review.fill(self.rules.display.summary)
+        self._summary.setText(" · ".join(filter(None, (self.rules.name, summary))))
 
     def _changed(self, change: Change) -> None:
         """Follow a change made elsewhere, such as an award."""
@@ -143,13 +150,13 @@ class SheetEditor(QWidget):
         if is_mine and (member := self._league.roster.find(self.id)):
             self._show_profile(member)
             self.history.refresh()
-            if (sheet := member.sheet(self._rules)) != self._stored:
+            if (sheet := member.sheet(self.rules)) != self._stored:
                 self._stored = sheet
-                self._show(sheet)
+                self._show_stored()
 
     def _spend(self) -> None:
         self.save()
-        SpendDialog(self, self._league, self._rules, self.id).open()
+        SpendDialog(self, self._league, self.rules, self.id).open()
 
     def _choose_portrait(self) -> None:
         kinds = "Pictures (*.png *.jpg *.jpeg *.gif *.bmp *.webp);;Any file (*)"
@@ -163,7 +170,7 @@ class SheetEditor(QWidget):
 
     def _export(self) -> None:
         self.save()
-        exporting.export_sheets(self._desk, [self.id])
+        exporting.commands.export_sheets(self._desk, [self.id])
 
 
 def _order(sheet: Sheet) -> list[str]:

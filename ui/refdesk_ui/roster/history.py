@@ -19,9 +19,9 @@ _WORDS = {Cause.NEW: "Added", Cause.FIGHT: "Added in a fight"}
 
 
 class HistoryView(QWidget):
-    def __init__(self, desk: Desk, rules: Ruleset, fighter: int) -> None:
+    def __init__(self, desk: Desk, rules: Ruleset) -> None:
         super().__init__()
-        self._desk, self._league, self._rules, self._fighter = desk, desk.league, rules, fighter
+        self._desk, self._league, self._rules, self._fighter = desk, desk.league, rules, 0
         self.field = Picker("Value to chart")
         self.field.currentIndexChanged.connect(self._plot)
         self.chart = LineChart("Growth")
@@ -44,6 +44,11 @@ class HistoryView(QWidget):
         layout.setStretchFactor(self.rows, 1)
         layout.setContentsMargins(0, 8, 0, 0)
         self.setLayout(layout)
+
+    def show_fighter(self, id_: int) -> None:
+        self._fighter = id_
+        self.rows.fill([])
+        self.refresh()
 
     def refresh(self) -> None:
         if not self.isVisible():

@@ -57,6 +57,16 @@ class ItemTable(QWidget):
             )
         )
         self.samples_button.setVisible(bool(items.samples))
+        self.show_items(given)
+
+    def show_items(self, given: Iterable[Item]) -> None:
+        rows = [*zip(self.rows, self._buttons, strict=True), *(each[1:] for each in self._removed)]
+        for editors, buttons in rows:
+            for widget in (*editors.values(), *buttons):
+                self._grid.removeWidget(widget)
+                widget.hide()
+                widget.deleteLater()
+        self.rows, self._buttons, self._removed = [], [], []
         for item in given:
             self._append(item)
         self._arrange()

@@ -100,7 +100,8 @@ class ProfileForm(QWidget):
 
     def show_fighter(self, member: Member, picture: bytes | None) -> None:
         """Only what has changed on the roster is replaced, so that typing is not disturbed."""
-        old, self._shown = self._shown, member
+        old = self._shown if self._shown and self._shown.id == member.id else None
+        self._shown = member
         blocked = self.blockSignals(True)
         if (not old or old.player != member.player) and self.player.text().strip() != member.player:
             self.player.setText(member.player)

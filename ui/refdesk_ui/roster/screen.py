@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QCloseEvent, QKeySequence
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QKeySequence, QPaintEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
 from refdesk.errors import InputError
+from refdesk.league.roster import Member
 from refdesk.league.sample import add_samples
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import read_sheet
-from refdesk_ui import importing, theme
+from refdesk_ui import fights, importing, theme
 from refdesk_ui.desk import Desk
-from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.roster.bulk import BulkMenu
 from refdesk_ui.roster.editor import SheetEditor
 from refdesk_ui.roster.fighter_list import FighterList
@@ -33,14 +33,17 @@ class RosterScreen(QStackedWidget):
         self.notice = Notice()
         self._add_commands()
         self._beside = row()
-        parts = split(desk.preferences, "roster", (self.list, 3), (holding(self._beside), 8))
+        self._sheet_side = holding(self._beside)
+        parts = split(desk.preferences, "roster", (self.list, 3), (self._sheet_side, 8))
         self._roster = holding(row(parts, margin=theme.GAP))
         self.addWidget(self._roster)
         self._welcome = self._first_start()
         self.addWidget(self._welcome)
         action(self, "Search", self.search.setFocus, QKeySequence.StandardKey.Find)
-        self.list.moved.connect(self._edit_current)
+        self._is_painted = False
         self.list.load()
+        self._turn_page()
+        self.list.moved.connect(self._edit_current)
 
     def selected(self) -> list[int]:
         return self.list.selected()
@@ -51,6 +54,13 @@ class RosterScreen(QStackedWidget):
     def save(self) -> None:
         if self.editor:
             self.editor.save()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """The first sheet has to wait for its game to be read, and the list need not."""
+        super().paintEvent(event)
+        if not self._is_painted:
+            self._is_painted = True
+            QTimer.singleShot(0, self, self._edit_current)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.save()
@@ -65,7 +75,7 @@ class RosterScreen(QStackedWidget):
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.table.customContextMenuRequested.connect(self._offer_bulk)
         self.fight_button = button("Start a fight…", self._start_fight, "primary")
-        import_ = button("Import…", lambda: importing.import_sheets(self._desk))
+        import_ = button("Import…", self._import)
         self.list.body.addWidget(self.notice)
         self.list.body.addLayout(row(self.new_button, import_, self.bulk_button, gap=6))
         self.list.body.addWidget(self.fight_button)
@@ -91,27 +101,37 @@ class RosterScreen(QStackedWidget):
         new = button("New fighter ▾")
         new.setMenu(self._game_menu())
         advice = "This league has no fighters yet. The sample has ready ones for every game."
-        import_ = button("Import sheets…", lambda: importing.import_sheets(self._desk))
+        import_ = button("Import sheets…", self._import)
         return Empty("Welcome to RefDesk", advice, self.sample_button, new, import_)
 
-    def _edit_current(self) -> None:
-        roster, id_ = self._league.roster, self.list.current
-        has_fighters = self.model.ids or roster.ids() or roster.ids(archived=True)
+    def _turn_page(self) -> None:
+        has_fighters = self.model.ids or not self._league.roster.is_empty()
         self.setCurrentWidget(self._roster if has_fighters else self._welcome)
-        if self.editor and self.editor.id == id_ and self.editor.has_current_rules():
-            return
-        self.save()
-        self.editor = None
-        clear(self._beside)
+
+    def _edit_current(self) -> None:
+        id_ = self.list.current
+        self._turn_page()
         if id_ is None:
-            self._beside.addWidget(Empty("Nobody is listed", "Change the search or the filters."))
-            return
-        try:
-            self.editor = SheetEditor(self._desk, roster.get(id_))
-        except InputError as error:
-            self._beside.addWidget(Empty("This sheet can't be shown", str(error)))
-        else:
-            self._beside.addWidget(self.editor)
+            self._put_beside(Empty("Nobody is listed", "Change the search or the filters."))
+        elif not (self.editor and self.editor.id == id_ and self.editor.has_current_rules()):
+            self.save()
+            try:
+                self._edit(self._league.roster.get(id_))
+            except InputError as error:
+                self._put_beside(Empty("This sheet can't be shown", str(error)))
+
+    def _edit(self, member: Member) -> None:
+        """An editor takes long to build, so it serves for as long as the game is the same."""
+        rules, editor = self._league.games.rules(member.game), self.editor
+        if editor is None or editor.rules is not rules:
+            self._put_beside(editor := SheetEditor(self._desk, rules, self._sheet_side))
+        editor.show_fighter(member)
+
+    def _put_beside(self, widget: SheetEditor | Empty) -> None:
+        self.save()
+        self.editor = widget if isinstance(widget, SheetEditor) else None
+        clear(self._beside)
+        self._beside.addWidget(widget)
 
     def _new_fighter(self, rules: Ruleset) -> None:
         self.show_fighter(self._league.roster.add(rules, "New fighter", read_sheet(rules, {})))
@@ -119,6 +139,9 @@ class RosterScreen(QStackedWidget):
             self.editor.name.setFocus()
             self.editor.name.selectAll()
 
+    def _import(self) -> None:
+        importing.dialog.import_sheets(self._desk)
+
     def _start_fight(self) -> None:
         self.save()
-        NewFightDialog(self._desk, self.selected()).open()
+        fights.new_fight.NewFightDialog(self._desk, self.selected()).open()

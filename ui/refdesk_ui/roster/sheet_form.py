@@ -34,6 +34,14 @@ class SheetForm(QWidget):
         """The sheet as it is typed. Whatever can't be read keeps its last good value."""
         return self._sheet
 
+    def show_sheet(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        for id_, editor in self.editors.items():
+            editor.set_value(sheet.values[id_])
+        for id_, table in self.tables.items():
+            table.show_items(sheet.lists[id_].values())
+        self._complain()
+
     def errors(self) -> list[str]:
         return [complaint.text() for complaint in self._complaints.values() if complaint.text()]
 

@@ -52,7 +52,9 @@ class RulebookView(QWidget):
 
     def export(self) -> None:
         if self.document and self._rules:
-            exporting.export_document(self._desk, self.document, f"{self._rules.id}-rulebook")
+            exporting.commands.export_document(
+                self._desk, self.document, f"{self._rules.id}-rulebook"
+            )
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)

@@ -1,0 +1,44 @@
+"""Files dropped on the window: a league, a handover, or sheets."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QTimer
+from PySide6.QtGui import QDropEvent
+
+from refdesk.league.league import SUFFIX
+from refdesk_ui import importing
+from refdesk_ui.desk import Desk
+
+
+def dragged_files(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class Drops(QObject):
+    """An event filter for the window."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent) or not (files := dragged_files(event.mimeData())):
+            return False
+        event.acceptProposedAction()
+        if event.type() is QEvent.Type.Drop:
+            # The program that is dragging waits until this returns.
+            QTimer.singleShot(0, self, partial(self._desk.attempt, partial(self._open, files)))
+        return True
+
+    def _open(self, files: list[Path]) -> None:
+        sheets = []
+        for path in files:
+            if importing.transfers.is_handover(path):
+                importing.transfers.TakeOverDialog(self._desk, path).open()
+            elif path.suffix.lower() == SUFFIX and len(files) == 1:
+                self._desk.open_league(path)
+            else:
+                sheets.append(path)
+        if sheets:
+            importing.dialog.import_sheets(self._desk, sheets)
