@@ -1,5 +1,8 @@
 """Builds the large leagues and the long fight that the benchmarks measure."""
 
+import os
+import shutil
+import tempfile
 from datetime import date, timedelta
 from pathlib import Path
 from random import Random
@@ -9,6 +12,7 @@ from refdesk.league import League
 from refdesk.rules.sheet import read_sheet
 from refdesk.rules.source import Plain
 
+KEPT = Path(__file__).parents[1] / "build" / "benchmarks"
 GAME = "power-level"
 SYLLABLES = ("ka", "ri", "to", "mel", "an", "dor", "vi", "sha", "un", "bre", "os", "ly")
 TIRELESS: dict[str, Plain] = {
@@ -45,3 +49,12 @@ def build(path: Path, fighters: int, fights: int) -> None:
             day = date(2024, 1, 1) + timedelta(days=number // 10)
             fight = league.fights.start(rules, Setup(pair, date=day.isoformat())).number
             league.fights.enter(fight, Act(0, "attack"), Act(1, "take"), Settle())
+
+
+def league_of(fighters: int, fights: int) -> Path:
+    """A scratch copy of the league of this size."""
+    kept = KEPT / f"{fighters}-{fights}.refdesk"
+    if not kept.exists():
+        build(kept.with_suffix(".part"), fighters, fights)
+        kept.with_suffix(".part").rename(kept)
+    return Path(shutil.copy(kept, tempfile.mkdtemp(dir=os.environ["REFDESK_HOME"])))

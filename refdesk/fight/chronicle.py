@@ -146,5 +146,5 @@ def _is_told(event: Said | Shown | Rolled | Changed) -> bool:
     if isinstance(event, Said):
         return event.tone is not Tone.HINT
     if isinstance(event, Shown):
-        return not event.if_ruled or bool(event.lines())
+        return event.is_told
     return not isinstance(event, Changed) or not event.quiet

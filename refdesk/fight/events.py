@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from enum import Enum
+from functools import cached_property
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from refdesk.formula.numbers import Number, magnitude, show_number, show_signed
 from refdesk.formula.template import Text
 from refdesk.formula.terms import Negative, Worked
 from refdesk.formula.values import Ref, Type, Value, in_sentence, possessive, show
-from refdesk.formula.working import Line, Role, explain
+from refdesk.formula.working import Line, Role, explain, is_ruled
 
 
 class Tone(Enum):
@@ -42,12 +43,12 @@ class Opened(Struct, frozen=True):
     purpose: Purpose
 
 
-class Said(Struct, frozen=True):
+class Said(Struct, frozen=True, gc=False):
     text: Text
     tone: Tone = Tone.STORY
 
 
-class Shown(Struct, frozen=True):
+class Shown(Struct, frozen=True, dict=True):
     title: str
     worked: Worked
     is_check: bool = False
@@ -55,11 +56,20 @@ class Shown(Struct, frozen=True):
     if_ruled: bool = False
     """Worth a line only if a ruling had a part in it."""
 
+    @property
+    def is_told(self) -> bool:
+        return not self.if_ruled or is_ruled(self.worked)
+
     def lines(self) -> list[Line]:
+        return [*self._lines] if self.is_told else []
+
+    @cached_property
+    def _lines(self) -> list[Line]:
+        """The log, the pane and the post each ask for them."""
         lines = explain(self.title, self.worked)
         if self.is_check and self.worked.value is True and not lines[-1].rulings:
             lines[-1] = replace(lines[-1], is_routine=True)
-        return lines if lines[-1].rulings or not self.if_ruled else []
+        return lines
 
 
 class Dice(Struct, frozen=True):
@@ -100,7 +110,7 @@ class Rolled(Struct, frozen=True):
         return [*bonus, roll] if bonus and (bonus[-1].figures or bonus[-1].notes) else [roll]
 
 
-class Changed(Struct, frozen=True):
+class Changed(Struct, frozen=True, gc=False):
     owner: Ref
     owner_name: str
     """Empty for a value of the whole fight."""

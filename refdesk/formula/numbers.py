@@ -51,9 +51,9 @@ def read_number(text: str) -> Number:
 def show_number(number: Number) -> str:
     """For people: `1,250`, `87.5`, `83⅓` or `12 5/7`. Never an approximation."""
     sign = "−" if number < 0 else ""
+    if number.denominator == 1:
+        return f"{sign}{abs(number.numerator):,}"
     whole, rest = divmod(magnitude(number), 1)
-    if not rest:
-        return f"{sign}{whole:,}"
     scaled = rest * 10**_MOST_DECIMALS
     if scaled.denominator == 1:
         return f"{sign}{whole:,}.{scaled.numerator:0{_MOST_DECIMALS}}".rstrip("0")

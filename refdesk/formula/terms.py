@@ -51,7 +51,9 @@ class Term(Struct, frozen=True):
                     yield each
 
 
-class Worked(Struct, frozen=True):
+class Worked(Struct, frozen=True, gc=False):
+    """A fight keeps very many, and none is ever in a cycle, so the collector is spared them."""
+
     term: Term
     value: Value
     parts: "tuple[Worked, ...]" = ()

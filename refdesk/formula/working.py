@@ -91,6 +91,11 @@ def explain(title: str, worked: Worked) -> list[Line]:
     return [*lines, line]
 
 
+def is_ruled(worked: Worked) -> bool:
+    """Whether its last line would name a ruling."""
+    return any(map(_ruling, _visible(worked)))
+
+
 def _rounding(title: str, worked: Worked) -> list[Line]:
     assert isinstance(worked.term, Rounding)
     (operand,) = worked.parts

@@ -222,6 +222,8 @@ class Fights:
     def _move(self, old: Kept, new: Kept) -> Kept:
         number = old.number
         shared = _shared(self._changeable(old).fight, self._changeable(new).fight)
+        if shared < len(old.ids):
+            new = replace(new, left_behind=replace(old, left_behind=None))
         if not old.fight.log[shared - 1].state.settled:
             new = replace(new, granted=self._withdrawn(old).granted)
         for played in reversed(old.fight.log[shared:]):

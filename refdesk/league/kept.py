@@ -16,9 +16,17 @@ from refdesk.fight.entries import Setup, entry_from, setup_from
 from refdesk.fight.events import Said, Tone
 from refdesk.fight.fight import Fight, results
 from refdesk.formula.template import sentence
+from refdesk.league.store import dumps
 from refdesk.league.tables import EntryRow, FightRow, RulesetRow
 from refdesk.rules.library import ruleset_from_text
 from refdesk.rules.model import Ruleset
+
+# Every entry runs this, and peewee takes longer to build a query than SQLite to run it.
+_LISTINGS = """
+SELECT id, game, kind, date, title, stage, status, touched, void FROM fight
+WHERE stage IN (SELECT value FROM json_each(?)) {} ORDER BY id DESC
+"""
+_AMONG = "AND id IN (SELECT value FROM json_each(?))"
 
 
 class Stage(Enum):
@@ -59,6 +67,8 @@ class Kept(Struct, frozen=True):
     held_until: date | None = None
     granted: date | None = None
     """The day from which its awards count, while they are on the sheets."""
+    left_behind: "Kept | None" = None
+    """The version that the last undo or amendment left. Going back to it needs no replay."""
 
     @property
     def is_whole(self) -> bool:
@@ -68,13 +78,11 @@ class Kept(Struct, frozen=True):
 def listings(
     database: SqliteDatabase, stages: Sequence[Stage], numbers: Sequence[int] | None
 ) -> Iterator[Listing]:
-    row = FightRow
-    texts = (row.game, row.kind, row.date, row.title)
-    query = row.select(row.id, *texts, row.stage, row.status, row.touched, row.void)
-    query = query.where(row.stage.in_([stage.value for stage in stages]))
-    if numbers is not None:
-        query = query.where(row.id.in_(numbers))
-    rows = database.execute(query.order_by(row.id.desc()))
+    wanted = dumps([stage.value for stage in stages])
+    if numbers is None:
+        rows = database.execute_sql(_LISTINGS.format(""), (wanted,))
+    else:
+        rows = database.execute_sql(_LISTINGS.format(_AMONG), (wanted, dumps(numbers)))
     for number, game, kind, day, title, stage, status, touched, void in rows:
         at = datetime.fromisoformat(touched)
         yield Listing(number, game, kind, day, title, Stage(stage), status, at, bool(void))
@@ -114,9 +122,12 @@ def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:
     """The same fight with its head on another entry. Only what differs is replayed."""
     if head == kept.head:
         return kept
-    if head in kept.ids:
-        last = kept.ids.index(head)
-        return replace(kept, fight=kept.fight.until(last), ids=kept.ids[: last + 1], head=head)
+    for version in (kept, kept.left_behind):
+        if version and head in version.ids:
+            last = version.ids.index(head)
+            return replace(
+                kept, fight=version.fight.until(last), ids=version.ids[: last + 1], head=head
+            )
     columns = (EntryRow.id, EntryRow.parent, EntryRow.entry, EntryRow.results)
     query = EntryRow.select(*columns).where(EntryRow.fight == kept.number)
     rows = {id_: rest for id_, *rest in database.execute(query)}

@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterable, Mapping
 from datetime import date, datetime, timedelta
 from enum import Enum
-from itertools import chain
 
 from msgspec import Struct
+from peewee import fn
 
 from refdesk.errors import InputError, did_you_mean
 from refdesk.league.calendar import Calendar
@@ -116,10 +116,14 @@ class Roster:
         if tag:
             query = query.where(FighterRow.tags.contains(dumps(tag)))
         for word in fold(search).split():
-            query = query.where(FighterRow.folded.contains(word))
+            query = query.where(fn.instr(FighterRow.folded, word))
+        # As one text, since Python takes longer to fetch a row than SQLite to find it.
+        found = query.order_by(FighterRow.folded)
         with self._store.reading() as database:
-            rows = database.execute(query.order_by(FighterRow.folded))
-            return list(chain.from_iterable(rows.fetchall()))
+            ids: list[int] = json.loads(
+                found.select_from(fn.json_group_array(found.c.id)).scalar(database)
+            )
+        return ids
 
     def is_empty(self) -> bool:
         """Whether it has nobody at all, even in the archive."""

@@ -54,8 +54,10 @@ def installed_fonts(monkeypatch):
     files = []
     monkeypatch.setattr(fonts, "system_files", lambda: files)
     fonts.glyph.cache_clear()
+    fonts.typeface.cache_clear()
     yield files
     fonts.glyph.cache_clear()
+    fonts.typeface.cache_clear()
 
 
 @pytest.mark.parametrize("paper", Paper)

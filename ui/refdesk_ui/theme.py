@@ -136,6 +136,7 @@ def apply(mode: str = "system") -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
         app.setFont(font())
+    app.setStyleSheet("")  # replacing one in place restyles each widget once for every ancestor
     app.setPalette(_palette(wanted))
     sheet = Template((shipped("resources") / "style.qss").read_text(encoding="utf-8"))
     icons = (shipped("resources") / "icons").as_posix()

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
+from typing import TypeVar
 
 from find_system_fonts_filename import (  # type: ignore[attr-defined]  # star re-exports
     FindSystemFontsFilenameException,
@@ -23,6 +24,10 @@ from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase.pdfmetrics import registerFont
 from reportlab.pdfbase.ttfonts import TTFError, TTFont
 
+T = TypeVar("T")
+
+BOX = "▯"
+"""Stands for a character that no font has. FiraGO has this one."""
 _FIRA = {
     (False, False): "figo",
     (True, False): "figbo",
@@ -58,6 +63,31 @@ def glyph(character: str, bold: bool = False, italic: bool = False) -> Glyph | N
         if face and _shape(face, character) not in (b"", _shape(face, _IN_NO_FONT)):
             return Glyph(str(path), face.getlength(character) / _PIXELS, bold, is_picture=True)
     return None
+
+
+class _ByCharacter(dict[str, T]):
+    def __init__(self, find: Callable[[str], T]) -> None:
+        self._find = find
+
+    def __missing__(self, character: str) -> T:
+        return self.setdefault(character, self._find(character))
+
+
+class Typeface:
+    """Tables of what draws each character, so that a whole text is looked up with no Python."""
+
+    def __init__(self, bold: bool, italic: bool) -> None:
+        def find(character: str) -> Glyph:
+            found = glyph(character, bold, italic) or glyph(character) or glyph(BOX)
+            assert found is not None
+            return found
+
+        self.glyphs = _ByCharacter(find)
+        self.fonts = _ByCharacter(lambda character: self.glyphs[character].font)
+        self.widths = _ByCharacter(lambda character: self.glyphs[character].width)
+
+
+typeface = cache(Typeface)
 
 
 @lru_cache(maxsize=256)

@@ -5,16 +5,26 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import groupby
+from operator import itemgetter
 from typing import Final
 
 from arabic_reshaper import ArabicReshaper  # type: ignore[attr-defined]  # it has no __all__
 from bidi.algorithm import get_display
 from msgspec import Struct
-from reportlab.lib.colors import Color, HexColor
+from reportlab.lib.colors import HexColor
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.pdfgen.textobject import PDFTextObject
 
 from refdesk.publish.document import Ink, Run, Words, printable
-from refdesk.publish.pdf.fonts import PICTURE_MARGIN, PICTURE_SIDE, Glyph, glyph, picture
+from refdesk.publish.pdf.fonts import (
+    BOX,
+    PICTURE_MARGIN,
+    PICTURE_SIDE,
+    Glyph,
+    glyph,
+    picture,
+    typeface,
+)
 
 COLOURS = {
     Ink.PLAIN: "#1b2130",
@@ -25,8 +35,8 @@ COLOURS = {
 }
 """All dark enough for a printer that has only black."""
 
+_FILLED: Final = 0
 _FILLED_AND_STROKED: Final = 2
-_BOX = "▯"  # FiraGO has this one
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 # A figure after a name is left out of it. Reordering whole lines would swap the two.
 _BACKWARDS = re.compile(
@@ -60,31 +70,43 @@ class SetLine(Struct, frozen=True):
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         size = self.style.size
         baseline = top - self.style.leading / 2 - size * 0.34
+        text, font, ink = canvas.beginText(left, baseline), None, None
+        if self.style.tracking:
+            text.setCharSpace(self.style.tracking)
         for fragment in self.fragments:
-            start, colour = left + fragment.offset, COLOURS[fragment.ink]
-            if fragment.glyph.is_picture:
-                image, side = picture(fragment.text, fragment.glyph, colour), PICTURE_SIDE * size
-                margin = PICTURE_MARGIN * size
+            drawn, colour = fragment.glyph, COLOURS[fragment.ink]
+            if drawn.is_picture:
+                margin, side = PICTURE_MARGIN * size, PICTURE_SIDE * size
+                image, start = picture(fragment.text, drawn, colour), left + fragment.offset
                 canvas.drawImage(image, start - margin, baseline - margin, side, side, mask="auto")
+                text.setTextOrigin(start + drawn.width * size + self.style.tracking, baseline)
                 continue
-            canvas.setFont(fragment.glyph.font, size)
-            canvas.setFillColor(_parsed(colour))
-            if fragment.glyph.thickened:
-                canvas.setStrokeColor(colour)
+            if drawn.font != font:
+                text.setFont(font := drawn.font, size)
+            if fragment.ink is not ink:
+                text.setFillColor(parsed(colour))
+                ink = fragment.ink
+            if drawn.thickened:
                 canvas.setLineWidth(size / 30)
-            canvas.drawString(
-                start,
-                baseline,
-                fragment.text,
-                mode=_FILLED_AND_STROKED if fragment.glyph.thickened else None,
-                charSpace=self.style.tracking,
-            )
+                _thickened(text, fragment.text, colour)
+            else:
+                text.textOut(fragment.text)
+        if self.style.tracking:
+            text.setCharSpace(0)
+        canvas.drawText(text)
+
+
+def _thickened(text: PDFTextObject, letters: str, colour: str) -> None:
+    text.setStrokeColor(parsed(colour))
+    text.setTextRenderMode(_FILLED_AND_STROKED)
+    text.textOut(letters)
+    text.setTextRenderMode(_FILLED)
 
 
 @cache
-def _parsed(colour: str) -> Color:
+def parsed(colour: str) -> tuple[float, float, float]:
     """reportlab takes longer to parse a colour than to draw the text."""
-    return HexColor(colour)
+    return HexColor(colour).rgb()
 
 
 class Setter:
@@ -92,6 +114,8 @@ class Setter:
 
     def __init__(self) -> None:
         self.missing: dict[str, None] = {}
+        self._plain = set(map(chr, range(128)))
+        """Characters known to be drawn just as they are, such as × and →."""
 
     def width(self, words: Words, style: Style) -> float:
         """With no wrapping."""
@@ -99,9 +123,13 @@ class Setter:
 
     def lines(self, words: Words, style: Style, room: float) -> list[SetLine]:
         """At least one. A word too long for a line is broken between its characters."""
+        texts = [(self._drawable(run), run) for run in words]
+        is_one_line = not any("\n" in text for text, _ in texts)
+        if is_one_line and (whole := _set(texts, style)).width <= room:
+            return [whole]
         lines: list[list[tuple[str, Run]]] = [[]]
         used = 0.0
-        for text, run, width in self._pieces(words, style, room):
+        for text, run, width in _pieces(texts, style, room):
             if text == "\n" or (used + width > room and lines[-1]):
                 lines.append([])
                 used = 0
@@ -111,17 +139,9 @@ class Setter:
             used += width
         return [_set(line, style) for line in lines]
 
-    def _pieces(self, words: Words, style: Style, room: float) -> Iterator[tuple[str, Run, float]]:
-        for run in words:
-            for text in _UNBREAKABLE.findall(self._drawable(run)):
-                if (width := 0 if text == "\n" else _measure(text, run, style)) <= room:
-                    yield text, run, width
-                else:
-                    yield from ((each, run, _measure(each, run, style)) for each in text)
-
     def _drawable(self, run: Run) -> str:
         text = printable(run.text)
-        if text.isascii():
+        if text.isascii() or self._plain.issuperset(text):
             return text
         text = unicodedata.normalize("NFC", text)
         if _BACKWARDS.search(text):
@@ -135,9 +155,11 @@ class Setter:
         if category == "Zs":
             return " "
         if character == "\n" or glyph(character):
+            if category[0] in "PS" and not _BACKWARDS.match(character):
+                self._plain.add(character)
             return character
         self.missing[character] = None
-        return _BOX
+        return BOX
 
 
 @cache
@@ -146,30 +168,42 @@ def _reshaper() -> ArabicReshaper:
     return ArabicReshaper({"delete_harakat": False, "use_unshaped_instead_of_isolated": True})
 
 
-def _glyph(character: str, run: Run) -> Glyph:
-    found = glyph(character, run.bold, run.italic) or glyph(character) or glyph(_BOX)
-    assert found is not None
-    return found
+def _pieces(
+    texts: list[tuple[str, Run]], style: Style, room: float
+) -> Iterator[tuple[str, Run, float]]:
+    for whole, run in texts:
+        for text in _UNBREAKABLE.findall(whole):
+            if (width := 0 if text == "\n" else _measure(text, run, style)) <= room:
+                yield text, run, width
+            else:
+                yield from ((each, run, _measure(each, run, style)) for each in text)
 
 
 def _measure(text: str, run: Run, style: Style) -> float:
-    return sum(_glyph(each, run).width for each in text) * style.size + len(text) * style.tracking
+    widths = typeface(run.bold, run.italic).widths
+    return sum(map(widths.__getitem__, text)) * style.size + len(text) * style.tracking
 
 
 def _set(pieces: list[tuple[str, Run]], style: Style) -> SetLine:
-    while pieces and pieces[-1][0].isspace():
-        pieces.pop()
+    runs = [
+        ("".join(text for text, _ in texts), run) for run, texts in groupby(pieces, itemgetter(1))
+    ]
+    while runs and not runs[-1][0].rstrip(" "):
+        runs.pop()
+    if runs:
+        runs[-1] = (runs[-1][0].rstrip(" "), runs[-1][1])
     fragments, width = [], 0.0
-    for run, texts in groupby(pieces, lambda piece: piece[1]):
-        text = "".join(text for text, _ in texts)
-        text = _BACKWARDS.sub(lambda found: str(get_display(found[0], base_dir="R")), text)
-        for part in _by_font(text, run):
-            fragments.append(Fragment(part, _glyph(part[0], run), run.ink, width))
+    for text, run in runs:
+        glyphs = typeface(run.bold, run.italic).glyphs
+        ordered = _BACKWARDS.sub(lambda found: str(get_display(found[0], base_dir="R")), text)
+        for part in _by_font(ordered, run):
+            fragments.append(Fragment(part, glyphs[part[0]], run.ink, width))
             width += _measure(part, run, style)
     return SetLine(tuple(fragments), width, style)
 
 
 def _by_font(text: str, run: Run) -> Iterator[str]:
-    for _, characters in groupby(text, lambda each: _glyph(each, run).font):
+    face = typeface(run.bold, run.italic)
+    for _, characters in groupby(text, face.fonts.__getitem__):
         same = "".join(characters)
-        yield from same if _glyph(same[0], run).is_picture else [same]
+        yield from same if face.glyphs[same[0]].is_picture else [same]

@@ -10,7 +10,7 @@ from typing import TypeAlias
 from msgspec import Struct, field
 from reportlab.pdfgen.canvas import Canvas
 
-from refdesk.publish.pdf.lines import SetLine
+from refdesk.publish.pdf.lines import SetLine, parsed
 
 RULE = "#d3d8e2"
 OUTLINE = "#9aa2b2"
@@ -49,7 +49,7 @@ def text(line: SetLine, left: float, top: float = 0) -> Mark:
 
 def rule(left: float, right: float, at: float, colour: str = RULE, weight: float = 0.5) -> Mark:
     def draw(canvas: Canvas) -> None:
-        canvas.setStrokeColor(colour)
+        canvas.setStrokeColor(parsed(colour))
         canvas.setLineWidth(weight)
         canvas.line(left, at, right, at)
 

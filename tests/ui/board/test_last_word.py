@@ -238,7 +238,7 @@ def test_names_stay_text_and_may_be_shared(referee):
     referee.say("attack")
     board = referee.board
     assert f"{name} attacks {name} (2) with <i>Ray." in log_text(board)
-    assert "Force of <i>Ray" in board.working.text() and "&lt;b&gt;Kai" in board.next.prompt.text()
+    assert "Force of <i>Ray" in board.working.text() and "<b>Kai" in board.next.prompt.text()
     guessing = [
         each
         for each in referee.window.findChildren(QLabel)

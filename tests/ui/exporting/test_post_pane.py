@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtWidgets import QApplication
 
 from refdesk.fight.entries import Note
 from refdesk.publish.exchanges import Detail
@@ -12,6 +13,7 @@ def new_pane(qtbot, desk, duel):
         pane = PostPane(desk, 1)
         qtbot.addWidget(pane)
         pane.show()
+        QApplication.processEvents()
         return pane
 
     return make
@@ -24,16 +26,22 @@ def pane(new_pane):
 
 @pytest.fixture
 def enter(desk):
-    return lambda *entries: desk.league.fights.enter(1, *entries)
+    def make(*entries):
+        desk.league.fights.enter(1, *entries)
+        QApplication.processEvents()
+
+    return make
 
 
-def test_the_post_follows_the_fight_and_starts_afresh_after_a_copy(pane, duel, enter, clipboard):
+def test_the_post_follows_the_fight_and_starts_afresh_after_a_copy(
+    qtbot, pane, duel, enter, clipboard
+):
     enter(*duel[:2])
     assert "Kael attacks Rusk with Blast" in pane.preview.toPlainText()
     pane.copy_button.click()
     assert "[b]Kael[/b] attacks Rusk with Blast" in clipboard()
     assert clipboard() == pane.source.toPlainText()
-    assert pane.status.text() == "copied"
+    qtbot.waitUntil(lambda: pane.status.text() == "copied")
     enter(*duel[2:4])
     assert pane.status.text() == "since last copy"
     pane.copy_button.click()

@@ -37,7 +37,7 @@ from refdesk_ui.league.results import ResultBanner
 from refdesk_ui.odds.autopilot import BoardAutopilot
 from refdesk_ui.odds.on_board import BoardOdds
 from refdesk_ui.widgets.controls import button, link
-from refdesk_ui.widgets.layout import column, holding, row, split
+from refdesk_ui.widgets.layout import column, holding, row, settle_layouts, split
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.working import WorkingPane
 
@@ -107,10 +107,7 @@ class Board(QWidget):
         self.setFocus()
 
     def focusInEvent(self, _: QFocusEvent) -> None:
-        if self.awards.isHidden():
-            self.next.setFocus()
-        else:
-            self.awards.focus_first()
+        self.awards.focus_first()  # at any other time, `next` is the board's focus proxy
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -170,12 +167,14 @@ class Board(QWidget):
         if had_focus:
             self.setFocus()
         self.refreshed.emit()
+        settle_layouts()
 
     def _show_question(self, *, settling: bool) -> None:
         fight = self.fight
         settling = settling or not fight.question.who
         self.next.setVisible(not settling)
         self.awards.setVisible(settling)
+        self.setFocusProxy(None if settling else self.next)  # type: ignore[arg-type]
         if settling:
             self.cards.preview(())
             settled = (p for p in reversed(fight.log) if isinstance(p.entry, Settle))

@@ -36,13 +36,15 @@ class FighterCard(QWidget):
     def show_card(self, card: Card, badge: str, *, compact: bool) -> None:
         if (card, badge, compact) == (self.card, self.badge, self._is_compact):
             return
+        height = self.heightForWidth(self.width())
         self.card, self.badge, self._is_compact = card, badge, compact
         facts = [card.line, card.standing or badge, *map(str, card.bars)]
         facts += [*card.counters, *card.statuses, *card.waiting]
         self.setAccessibleName(card.name)
         self.setAccessibleDescription("; ".join(filter(None, facts)))
         self.setToolTip(tip("\n".join(filter(None, [card.name, *facts]))))
-        self.updateGeometry()
+        if self.heightForWidth(self.width()) != height or not self.isVisible():
+            self.updateGeometry()
         self.update()
 
     def preview(self, values: dict[str, Number]) -> None:

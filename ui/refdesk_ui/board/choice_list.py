@@ -1,9 +1,10 @@
 """The list of choices: each with its number, the rules' remark on it, and what it would do."""
 
+from collections import deque
 from collections.abc import Sequence
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QFont, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -23,6 +24,7 @@ from refdesk_ui.widgets.text import clipped, tip
 
 ROW = 28
 _FEWEST_ROWS, _MOST_ROWS = 3, 12
+_RECENT = 4
 
 
 def title(choice: Choice) -> str:
@@ -75,6 +77,7 @@ class ChoiceList(QListWidget):
         self.numbers: Sequence[int | None] = ()
         self.annotations: dict[int, str] = {}
         self.title_width = 0
+        self._counts: deque[int] = deque(maxlen=_RECENT)
         self.setAccessibleName("Choices")
         self.setItemDelegate(_Row(self))
         self.setUniformItemSizes(True)
@@ -88,6 +91,14 @@ class ChoiceList(QListWidget):
             self.choices[self.currentRow()] if 0 <= self.currentRow() < len(self.choices) else None
         )
 
+    def expect(self, count: int) -> None:
+        """A new question has this many choices. The list is as tall as the longest of the last
+        few, so that the command line and the log stay where they are."""
+        rows = self._rows
+        self._counts.append(count)
+        if self._rows != rows:
+            self.updateGeometry()
+
     def show_choices(
         self, choices: Sequence[Choice], numbers: Sequence[int | None], row: int
     ) -> None:
@@ -99,9 +110,15 @@ class ChoiceList(QListWidget):
         for choice in choices:
             text = " · ".join(filter(None, (title(choice), remark(choice), outcome(choice))))
             QListWidgetItem(text, self).setToolTip(tip(text))
+        self.doItemsLayout()  # now, so that it is painted with the rest of the board
         self.setCurrentRow(row)
         self.blockSignals(blocked)
-        self.updateGeometry()
+        if len(choices) > max(self._counts, default=0):
+            self.expect(len(choices))
+
+    @property
+    def _rows(self) -> int:
+        return min(_MOST_ROWS, max(self._counts, default=0))
 
     def annotate(self, choice: Choice, text: str) -> None:
         """Show `text`, such as the odds, in place of a listed choice's result."""
@@ -112,10 +129,10 @@ class ChoiceList(QListWidget):
                 self.viewport().update()
 
     def sizeHint(self) -> QSize:
-        return QSize(300, ROW * min(_MOST_ROWS, self.count()) + 2)
+        return QSize(300, ROW * self._rows + 2)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(200, ROW * min(_FEWEST_ROWS, self.count()) + 2)
+        return QSize(200, ROW * min(_FEWEST_ROWS, self._rows) + 2)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -171,8 +188,7 @@ class _Row(QStyledItemDelegate):
             ink,
         )
         room.setLeft(room.left() + names)
-        font, colour = QFont(theme.font(bold=not choice.refusal)), c.muted
-        font.setUnderline(bool(choice.refusal))
+        font, colour = theme.font(bold=not choice.refusal), c.muted
         if differences := [change.difference for change in outcomes(choice) if change.difference]:
             colour = c.bad if differences[0] < 0 else c.good
         text = outcome(choice)
@@ -180,4 +196,6 @@ class _Row(QStyledItemDelegate):
             text, font, colour = view.annotations[index.row()], theme.font(12), c.text
         result = room.adjusted(room.width() // 3 if remark(choice) else 0, 0, 0, 0)
         taken = write(painter, result, text, font, colour, right=True)
+        if choice.refusal:  # underlined as a link. Qt misplaces a font's own line in static text
+            painter.fillRect(room.right() + 1 - taken, room.top() + 21, taken, 1, QColor(colour))
         write(painter, room.adjusted(0, 0, -taken - 12, 0), remark(choice), theme.font(12), c.muted)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -35,6 +36,33 @@ _TOP = QModelIndex()
 _MARKS = {Tone.WARNING: "Warning: ", Tone.PRIVATE: "Private: "}
 
 
+class _Summary(Struct, frozen=True):
+    """What an exchange's row says."""
+
+    story: Text
+    tones: frozenset[Tone]
+    results: str
+    has_loss: bool
+
+    @classmethod
+    def of(cls, exchange: Exchange, story: Text) -> "_Summary":
+        changes = [] if exchange.purpose is Purpose.AWARD else exchange.changes()  # told in words
+        changes = [change for change in changes if not change.is_cost] or changes
+        return cls(
+            tuple(Span(clipped(span.text), True) if span.strong else span for span in story),
+            frozenset(said.tone for said in exchange.said(private=True)),
+            " · ".join(brief(replace(c, owner_name=clipped(c.owner_name))) for c in changes),
+            any(c.difference < 0 for c in changes if c.difference and not c.is_cost),
+        )
+
+    @property
+    def ink(self) -> str:
+        c = theme.colours()
+        if self.tones & {Tone.WARNING, Tone.REFEREE}:
+            return c.warning
+        return c.muted if Tone.PRIVATE in self.tones else c.text
+
+
 class LogModel(QAbstractListModel):
     """Its rows are exchanges and headings. A fight that has only grown is only added to."""
 
@@ -45,6 +73,8 @@ class LogModel(QAbstractListModel):
         self._chronicle = Chronicle()
         self._log: Sequence[Played] = ()
         self._listed = 0
+        self._summaries: dict[int, _Summary] = {}
+        """By the exchange's `id`."""
 
     @property
     def exchanges(self) -> list[Exchange]:
@@ -55,9 +85,11 @@ class LogModel(QAbstractListModel):
         if known > len(fight.log) or (known and fight.log[known - 1] is not self._log[-1]):
             self.beginResetModel()
             self.rows, self._chronicle, self._listed, known = [], Chronicle(), 0, 0
+            self._summaries = {}
             self.endResetModel()
         for played in fight.log[known:]:
-            self._chronicle.add(played)
+            for touched in self.exchanges[self._chronicle.add(played) :]:
+                self._summaries.pop(id(touched), None)
         self._log, fresh = fight.log, list[Exchange | str]()
         for place in range(self._listed, len(self.exchanges)):
             exchange = self.exchanges[place]
@@ -83,6 +115,13 @@ class LogModel(QAbstractListModel):
             for span in (Span(_MARKS.get(each.tone, "")), *each.text, Span(" "))
         ]
         return tuple(spans[:-1])
+
+    def summary(self, exchange: Exchange) -> _Summary:
+        if exchange.secrets:  # what it says depends on whether they are shown
+            return _Summary.of(exchange, self.story(exchange))
+        if id(exchange) not in self._summaries:
+            self._summaries[id(exchange)] = _Summary.of(exchange, self.story(exchange))
+        return self._summaries[id(exchange)]
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.rows)
@@ -116,36 +155,15 @@ class _Row(QStyledItemDelegate):
         if option.state & QStyle.StateFlag.State_Selected:
             box(painter, room, 6, c.accent_wash, c.accent)
         else:
-            painter.fillRect(QRect(room.left(), room.top(), room.width(), 1), QColor(c.rule))
-        number = str(row.last or "")
-        write(
-            painter,
-            QRect(room.left(), room.top(), 30, _ROW),
-            number,
-            theme.font(12),
-            c.muted,
-            right=True,
-        )
+            painter.fillRect(room.left(), room.top(), room.width(), 1, QColor(c.rule))
+        margin = QRect(room.left(), room.top(), 30, _ROW)
+        write(painter, margin, str(row.last or ""), theme.font(12), c.muted, right=True)
         room.adjust(40, 0, -8, 0)
-        changes = [] if row.purpose is Purpose.AWARD else row.changes()  # an award tells its own
-        changes = [change for change in changes if not change.is_cost] or changes
-        losses = [c.difference < 0 for c in changes if c.difference and not c.is_cost]
-        story = tuple(
-            Span(clipped(s.text), True) if s.strong else s for s in self._model.story(row)
-        )
-        results = room.adjusted(room.width() * 6 // 10 if story else 0, 0, 0, 0)
-        ink = c.bad if any(losses) else c.muted
-        summary = " · ".join(brief(replace(c, owner_name=clipped(c.owner_name))) for c in changes)
-        taken = write(painter, results, summary, theme.font(bold=any(losses)), ink, right=True)
-        tones = {said.tone for said in row.said(private=True)}
-        colour = (
-            c.warning
-            if tones & {Tone.WARNING, Tone.REFEREE}
-            else c.muted
-            if Tone.PRIVATE in tones
-            else c.text
-        )
-        write_spans(painter, room.adjusted(0, 0, -taken - 12, 0), story, colour)
+        said = self._model.summary(row)
+        results = room.adjusted(room.width() * 6 // 10 if said.story else 0, 0, 0, 0)
+        font, ink = theme.font(bold=said.has_loss), c.bad if said.has_loss else c.muted
+        taken = write(painter, results, said.results, font, ink, right=True)
+        write_spans(painter, room.adjusted(0, 0, -taken - 12, 0), said.story, said.ink)
 
 
 class LogPanel(Panel):
@@ -196,6 +214,7 @@ class LogPanel(Panel):
         self.model.follow(fight)
         self.secrets_button.setChecked(False)
         self._show()
+        self.view.doItemsLayout()  # now, or it would be painted twice
         self._keep_to_end()
 
     def enter(self) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel
 
 from refdesk.errors import InputError, RefDeskError
 from refdesk.fight.choices import Choice, choices, consider, input_env
@@ -15,13 +14,14 @@ from refdesk.fight.questions import Asking, question
 from refdesk.fight.state import State
 from refdesk.formula.template import sentence
 from refdesk.rules.source import Plain
+from refdesk_ui import theme
 from refdesk_ui.board.choice_list import ChoiceList
 from refdesk_ui.board.command_line import CommandLine
 from refdesk_ui.board.inputs import InputsForm
 from refdesk_ui.widgets.controls import Picker, button
 from refdesk_ui.widgets.layout import Panel, row
 from refdesk_ui.widgets.notice import Notice
-from refdesk_ui.widgets.text import html
+from refdesk_ui.widgets.text import Sentence
 
 
 class NextPanel(Panel):
@@ -43,9 +43,7 @@ class NextPanel(Panel):
         self.whose = Picker("Whose entry")
         self.whose.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.whose.activated.connect(self._picked_fighter)
-        self.prompt = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.prompt.setMinimumWidth(1)
-        self.prompt.setProperty("role", "prompt")
+        self.prompt = Sentence(theme.font(15))
         self.list = ChoiceList()
         self.list.currentRowChanged.connect(self._select)
         self.list.itemDoubleClicked.connect(self.confirm)
@@ -93,6 +91,7 @@ class NextPanel(Panel):
             [] if self.is_rolling and me in asked.who else choices(self.state, seat, self._memory)
         )
         self._every = sorted(every, key=lambda choice: bool(choice.refusal))
+        self.list.expect(len(every))
         prompt = asked.prompt
         if me not in asked.who:
             prompt = sentence("Out of turn, for ", me, ". Esc goes back.")
@@ -102,7 +101,7 @@ class NextPanel(Panel):
             prompt += sentence(
                 *(p for d in asked.dice.values() for p in (" ", d.who, f" rolls {d}."))
             )
-        self.prompt.setText(html(prompt))
+        self.prompt.say(prompt)
         self.command.blockSignals(True)
         self.command.clear()
         self.command.blockSignals(False)

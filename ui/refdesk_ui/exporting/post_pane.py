@@ -1,6 +1,6 @@
 """The board's Post panel: everything since the last copy, ready to paste."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedWidget
 
@@ -40,11 +40,13 @@ class PostPane(Panel):
         self.export_button.setToolTip("The whole fight as a PDF, as posts or as a record")
         self.copy_button = button("", self.copy, "primary")
         self._arrange()
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        """Lets the board be painted before the post is drafted."""
+        self._soon.timeout.connect(self._refresh)
         self.forum.currentIndexChanged.connect(self._remember)
         self.working.currentIndexChanged.connect(self._remember)
         desk.changed.connect(self._changed)
         self._follow_settings()
-        self._refresh()
 
     def copy(self) -> None:
         """Copy the post, or its next part. With nothing new, copy the last one again."""
@@ -77,7 +79,7 @@ class PostPane(Panel):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        scroll_to_end(self.preview)
+        self._soon.start()
 
     def _arrange(self) -> None:
         views, switch = QStackedWidget(), QButtonGroup(self)
@@ -110,9 +112,9 @@ class PostPane(Panel):
             return  # the window is about to throw this pane away
         if change.topic is Topic.SETTINGS:
             self._follow_settings()
-            self._refresh()
-        elif change.topic is Topic.FIGHT and change.id in (None, self._number):
-            self._refresh()
+        is_this_fight = change.topic is Topic.FIGHT and change.id in (None, self._number)
+        if self.isVisible() and (is_this_fight or change.topic is Topic.SETTINGS):
+            self._soon.start()
 
     def _follow_settings(self) -> None:
         for picker in (self.forum, self.working):

@@ -10,6 +10,7 @@ from refdesk.publish.forums import Forum
 from refdesk.publish.layout import GAP, Row
 from refdesk.publish.posts import Post
 from refdesk.publish.preview import post_html
+from refdesk_ui.widgets.layout import keep_room_for_scroll_bar
 
 _MOST_SHOWN = 600
 """Lines. Qt takes long to lay out more than anyone would read here."""
@@ -47,3 +48,4 @@ def _for_reading(view: QTextEdit | QPlainTextEdit, name: str) -> None:
     view.setAccessibleName(name)
     view.setProperty("role", "inset")
     view.setTabChangesFocus(True)
+    keep_room_for_scroll_bar(view)

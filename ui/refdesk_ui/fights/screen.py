@@ -1,27 +1,23 @@
 """The Fights screen. The tabs that were open come back when the league is next opened."""
 
 from functools import partial
-from html import escape
 
-from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QAction, QFocusEvent
-from PySide6.QtWidgets import QFrame, QLabel, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from refdesk.errors import RefDeskError
 from refdesk.league import Change, Topic
+from refdesk.rules.source import Plain
 from refdesk_ui import theme
 from refdesk_ui.board.board import Board
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.listing import FightList
 from refdesk_ui.fights.new_fight import NewFightDialog
+from refdesk_ui.fights.tabs import FightTabs
 from refdesk_ui.widgets.controls import action, button
 from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import STRETCH, column, row
 from refdesk_ui.widgets.notice import Notice
-from refdesk_ui.widgets.text import clipped
 
-_LEFT, _RIGHT = QTabBar.ButtonPosition.LeftSide, QTabBar.ButtonPosition.RightSide
-_LONGEST_TITLE = 30
 _MOST_AT_ONCE = 200
 """Entries. A longer fight is replayed off the window's thread."""
 
@@ -33,13 +29,7 @@ class FightsScreen(QWidget):
         self._boards: dict[int, Board] = {}
         self._numbers: list[int] = []
         self._opening: Job[int] | None = None
-        self.tabs = QTabBar()
-        self.tabs.setAccessibleName("Open fights")
-        self.tabs.setExpanding(False)
-        self.tabs.setTabsClosable(True)
-        self.tabs.addTab("All fights")
-        for side in (_LEFT, _RIGHT):
-            self.tabs.setTabButton(0, side, None)
+        self.tabs = FightTabs()
         self.new_button = button("+ New fight", self.new_fight, "link")
         strip = QFrame()
         strip.setProperty("role", "strip")
@@ -82,11 +72,6 @@ class FightsScreen(QWidget):
     def focusInEvent(self, _: QFocusEvent) -> None:
         (self.board or self.list).setFocus()
 
-    def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
-        if event.type() == QEvent.Type.StyleChange and hasattr(self, "_tab_actions"):
-            self._name_tabs()
-
     def _restore(self) -> None:
         saved = self._league.settings.section("tabs")
         opened = saved.get("open")
@@ -104,24 +89,8 @@ class FightsScreen(QWidget):
         self.tabs.addTab("")
 
     def _name_tabs(self) -> None:
-        listings = {
-            each.number: each for each in self._league.fights.listings(numbers=self._numbers)
-        }
-        for place, number in enumerate(self._numbers, 1):
-            title, status = (
-                clipped(text, _LONGEST_TITLE)
-                for text in (listings[number].title, listings[number].status)
-            )
-            quiet = f"color:{theme.colours().muted}; font-size:12px"
-            text = f'<b>{escape(title)}</b> <span style="{quiet}">{escape(status)}</span>'
-            old = self.tabs.tabButton(place, _LEFT)
-            if not isinstance(old, QLabel) or old.text() != text:
-                name = QLabel(text, textFormat=Qt.TextFormat.RichText, indent=8)
-                name.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-                self.tabs.setTabButton(place, _LEFT, name)
-                self.tabs.setAccessibleTabName(place, f"{title}, {status}")
-                if old:
-                    old.deleteLater()
+        for listing in self._league.fights.listings(numbers=self._numbers):
+            self.tabs.name(self._numbers.index(listing.number) + 1, listing)
 
     def _show_current(self) -> None:
         place = self.tabs.currentIndex()
@@ -159,10 +128,8 @@ class FightsScreen(QWidget):
         self._boards[number].setFocus()
 
     def _remember(self, current: int | None) -> None:
-        try:
-            self._league.settings.put("tabs", {"open": [*self._numbers], "current": current})
-        except RefDeskError as error:
-            self._desk.notify(str(error))
+        tabs: Plain = {"open": [*self._numbers], "current": current}
+        self._desk.attempt(lambda: self._league.settings.put("tabs", tabs))
 
     def _close(self, place: int) -> None:
         if place > 0:

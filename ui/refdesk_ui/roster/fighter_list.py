@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QTableView
 from refdesk.league import Change, Topic
 from refdesk_ui.desk import Desk
 from refdesk_ui.roster.columns import Columns, Key
-from refdesk_ui.roster.model import RosterModel
+from refdesk_ui.roster.model import Cells, RosterModel
 from refdesk_ui.widgets.asking import line
 from refdesk_ui.widgets.controls import Picker, as_list
 from refdesk_ui.widgets.jobs import Job
@@ -53,6 +53,7 @@ class FighterList(Panel):
         self.model = RosterModel(self._league, self)
         self.table = QTableView()
         self.table.setModel(self.model)
+        self.table.setItemDelegate(Cells(self.model))
         as_list(self.table, "Fighters")
         header = self.table.horizontalHeader()
         header.setResizeContentsPrecision(30)
@@ -65,7 +66,7 @@ class FighterList(Panel):
         self.body.addWidget(self.search)
         self.body.addLayout(row(self.game, self.filter))
         self.body.addWidget(self.table, 1)
-        self.search.textChanged.connect(self.load)
+        self.search.textChanged.connect(self._find)
         self.filter.currentIndexChanged.connect(self.load)
         self.game.currentIndexChanged.connect(self._use_game)
         header.sortIndicatorChanged.connect(self._sort_afresh)
@@ -102,6 +103,12 @@ class FighterList(Panel):
             self.load()
 
     def load(self) -> None:
+        self._find()
+        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
+        self.table.setColumnWidth(0, max(110, min(self.table.columnWidth(0), 170)))
+        self.table.setColumnWidth(self.model.columnCount() - 1, 40)  # it takes the room left
+
+    def _find(self) -> None:
         picked, wanted, game = self.selected(), self.filter.picked, str(self.game.picked)
         assert isinstance(wanted, Filter)
         roster, columns = self._league.roster, Columns(self._league, game, self._games)
@@ -117,8 +124,6 @@ class FighterList(Panel):
         self._select(kept)
         self.table.verticalScrollBar().setValue(scrolled)
         self.blockSignals(blocked)
-        self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
-        self.table.setColumnWidth(0, max(110, min(self.table.columnWidth(0), 170)))
         self._count.setText(f"{len(ids):,} fighter{'' if len(ids) == 1 else 's'}")
         self.moved.emit()
 

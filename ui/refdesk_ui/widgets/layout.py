@@ -2,8 +2,9 @@
 
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QCoreApplication, QEvent, QSettings, Qt
 from PySide6.QtWidgets import (
+    QAbstractScrollArea,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
@@ -19,6 +20,8 @@ from refdesk_ui.widgets.text import caption, label
 
 STRETCH = None
 """In a row or a column: take up the spare room here."""
+
+_DEEPEST = 6
 
 Box = TypeVar("Box", bound=QBoxLayout)
 
@@ -56,6 +59,20 @@ def scrolling(content: QWidget) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setWidget(content)
     return area
+
+
+def keep_room_for_scroll_bar(area: QAbstractScrollArea) -> None:
+    """So that text is not laid out a second time whenever the bar comes or goes."""
+    area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+    bar = area.verticalScrollBar()
+    bar.setEnabled(False)  # the style sheet hides a disabled one
+    bar.rangeChanged.connect(lambda least, most: bar.setEnabled(most > least))
+
+
+def settle_layouts() -> None:
+    """Qt passes a change of size up one level for each turn of its loop, and paints each time."""
+    for _ in range(_DEEPEST):
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def clear(layout: QLayout) -> None:

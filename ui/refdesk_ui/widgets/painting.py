@@ -1,26 +1,54 @@
 """Drawing helpers for the views that paint their own rows and cards."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen, QStaticText
 
 from refdesk.formula.template import Text
 from refdesk_ui import theme
 
-_ONE_LINE = Qt.AlignmentFlag.AlignVCenter.value | Qt.TextFlag.TextDontClip.value
-_LEFT = _ONE_LINE | Qt.AlignmentFlag.AlignLeft.value
-_RIGHT = _ONE_LINE | Qt.AlignmentFlag.AlignRight.value
 _ELLIPSIS = Qt.TextElideMode.ElideRight
+_SMOOTH = QPainter.RenderHint.Antialiasing
 
 
-def width_of(text: str, font: QFont) -> int:
-    return _width(text, font.pixelSize(), font.bold())
+class _Shaped(NamedTuple):
+    text: QStaticText
+    width: int
+    height: int
 
 
 @lru_cache(maxsize=4096)
-def _width(text: str, pixels: int, bold: bool) -> int:
-    return QFontMetrics(theme.font(pixels, bold=bold)).horizontalAdvance(text)
+def _shaped(text: str, font: QFont) -> _Shaped:
+    """Shaping costs more than drawing, and most of what is on the board was there a moment ago."""
+    static, metrics = QStaticText(text), QFontMetrics(font)
+    static.setTextFormat(Qt.TextFormat.PlainText)
+    return _Shaped(static, metrics.horizontalAdvance(text), metrics.height())
+
+
+@lru_cache(maxsize=256)
+def _pen(colour: str) -> QPen:
+    return QPen(QColor(colour), 1) if colour else QPen(Qt.PenStyle.NoPen)
+
+
+def width_of(text: str, font: QFont) -> int:
+    return _shaped(text, font).width
+
+
+def _fitted(text: str, font: QFont, room: int) -> _Shaped:
+    line = text.replace("\n", " ")
+    if (shaped := _shaped(line, font)).width <= room:
+        return shaped
+    return _shaped(QFontMetrics(font).elidedText(line, _ELLIPSIS, max(0, room)), font)
+
+
+def _draw(
+    painter: QPainter, left: int, room: QRect, shaped: _Shaped, font: QFont, colour: str
+) -> None:
+    painter.setFont(font)
+    painter.setPen(_pen(colour))
+    painter.drawStaticText(left, room.top() + (room.height() - shaped.height + 1) // 2, shaped.text)
 
 
 def write(
@@ -29,14 +57,10 @@ def write(
     """One line, cut with an ellipsis if it must be. Gives the width that it took."""
     if not text:
         return 0
-    shown = text.replace("\n", " ")
-    if (width := width_of(shown, font)) > room.width():
-        shown = QFontMetrics(font).elidedText(shown, _ELLIPSIS, max(0, room.width()))
-        width = width_of(shown, font)
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    painter.drawText(room, _RIGHT if right else _LEFT, shown)
-    return width
+    shaped = _fitted(text, font, room.width())
+    left = room.right() + 1 - shaped.width if right else room.left()
+    _draw(painter, left, room, shaped, font, colour)
+    return shaped.width
 
 
 def write_spans(painter: QPainter, room: QRect, text: Text, colour: str, pixels: int = 13) -> None:
@@ -58,18 +82,16 @@ def box(
     fill: str | QColor = "",
     outline: str = "",
 ) -> None:
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(outline), 1) if outline else QPen(Qt.PenStyle.NoPen))
+    painter.setRenderHint(_SMOOTH)
+    painter.setPen(_pen(outline))
     painter.setBrush(QColor(fill) if fill else QColor(Qt.GlobalColor.transparent))
     inset = 0.5 if outline else 0
     painter.drawRoundedRect(QRectF(room).adjusted(inset, inset, -inset, -inset), radius, radius)
 
 
 def centred(painter: QPainter, room: QRect, text: str, font: QFont, colour: str) -> None:
-    painter.setFont(font)
-    painter.setPen(QColor(colour))
-    shown = QFontMetrics(font).elidedText(text, _ELLIPSIS, room.width())
-    painter.drawText(room, Qt.AlignmentFlag.AlignCenter, shown)
+    shaped = _fitted(text, font, room.width())
+    _draw(painter, room.left() + (room.width() - shaped.width + 1) // 2, room, shaped, font, colour)
 
 
 def initial(painter: QPainter, room: QRect, name: str, colour: QColor) -> None:

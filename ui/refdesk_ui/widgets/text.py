@@ -1,12 +1,13 @@
 """Labels. Qt guesses whether text is HTML, so every label here says which it is."""
 
 from html import escape
+from math import ceil
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QFont, QPainter, QPaintEvent
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QResizeEvent, QStaticText, QTransform
 from PySide6.QtWidgets import QLabel, QSizePolicy, QWidget
 
-from refdesk.formula.template import Text
+from refdesk.formula.template import Text, plain
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -86,3 +87,36 @@ class Elided(QLabel):
                 self.text(), Qt.TextElideMode.ElideRight, room.width()
             )
             painter.drawText(room, self.alignment(), shown)
+
+
+class Sentence(QWidget):
+    """Wrapped text with names in bold. Unlike a label's, a new text of the same height does not
+    have the whole window laid out again."""
+
+    def __init__(self, font: QFont) -> None:
+        super().__init__()
+        self._font, self._text = font, QStaticText()
+        self._text.setTextFormat(Qt.TextFormat.RichText)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def text(self) -> str:
+        return self.accessibleName()
+
+    def say(self, text: Text) -> None:
+        self._text.setText(html(text))
+        self.setAccessibleName(plain(text))
+        self._wrap()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self._wrap()
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setFont(self._font)
+            painter.drawStaticText(0, 0, self._text)
+
+    def _wrap(self) -> None:
+        self._text.setTextWidth(self.width())
+        self._text.prepare(QTransform(), self._font)
+        self.setFixedHeight(ceil(self._text.size().height()))
+        self.update()

@@ -10,7 +10,7 @@ from refdesk.formula.values import capitalised
 from refdesk.formula.working import Line, Role
 from refdesk_ui import theme
 from refdesk_ui.widgets.controls import button
-from refdesk_ui.widgets.layout import Panel, column
+from refdesk_ui.widgets.layout import Panel, column, keep_room_for_scroll_bar
 from refdesk_ui.widgets.text import Elided
 
 
@@ -31,6 +31,7 @@ class WorkingPane(Panel):
         self.view.setAccessibleName("Working")
         self.view.setOpenLinks(False)
         self.view.document().setDocumentMargin(0)
+        keep_room_for_scroll_bar(self.view)
         self.view.anchorClicked.connect(self._follow)
         self._extras = column()
         self.body.addWidget(self.view, 1)
@@ -43,6 +44,7 @@ class WorkingPane(Panel):
         if (tuple(lines), story) != (tuple(self.lines), self._story):
             self.lines, self._story, self._opened = lines, story, set()
             self._render()
+            self.view.verticalScrollBar().setValue(0)
 
     def add_extra(self, widget: QWidget) -> None:
         """Put a widget of one's own under the steps."""
@@ -63,7 +65,7 @@ class WorkingPane(Panel):
         opening = (
             f'<p style="color:{c.muted}">{escape(story)}</p>'.replace("\n", "<br>") if story else ""
         )
-        self.view.setHtml(opening + self._table(self.lines, ""))
+        self.view.document().setHtml(opening + self._table(self.lines, ""))
 
     def _table(self, lines: Sequence[Line], path: str) -> str:
         """More than two requirements that were met are folded into one line, to leave room."""

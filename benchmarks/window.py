@@ -1,0 +1,160 @@
+"""Benchmarks of the real window, on a large league."""
+
+import gc
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import islice, pairwise
+from pathlib import Path
+from random import Random
+from statistics import median
+from time import perf_counter
+
+from big_league import GAME, LONG_FIGHT, league_of, long_entries
+from measuring import ms, seconds, spread
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from refdesk.fight.autopilot import Autopilot, Flight
+from refdesk.fight.entries import Entry, Setup
+from refdesk.league import League
+from refdesk.league.sample import add_samples
+from refdesk.rules.library import load_ruleset
+from refdesk.rules.model import Turns
+from refdesk_ui import collector
+from refdesk_ui.board.amend import AmendDialog
+from refdesk_ui.main_window import MainWindow
+
+_TIMED = 200
+_TURNS = 4
+"""Of the event loop: more than any change takes to reach the screen."""
+
+app = QApplication([])
+
+
+def _pause(milliseconds: int) -> None:
+    """Unlike `QTest.qWait`, this lets other threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def _window_on(path: Path) -> MainWindow:
+    gc.disable()
+    window = MainWindow(League(path))
+    window.show()
+    collector.take_over(window)
+    _pause(300)
+    return window
+
+
+def _painted(work: Callable[[], object]) -> None:
+    work()
+    for _ in range(_TURNS):
+        app.sendPostedEvents()
+
+
+def _finished(work: Callable[[], object] = lambda: None) -> None:
+    """Also does whatever was put off until after the painting."""
+    work()
+    for _ in range(_TURNS):
+        app.processEvents()
+
+
+def _enter(window: MainWindow, number: int, entries: Sequence[Entry]) -> list[tuple[float, float]]:
+    """For each, the time until the board is repainted, and then the time that its post takes."""
+    fights, taken = window.desk.league.fights, []
+    window.desk.show_fight(number)
+    _pause(300)
+    for each in entries:
+        board = seconds(partial(_painted, partial(fights.enter, number, each)))
+        taken.append((board, seconds(_finished)))
+        if (made := len(fights.open(number).fight.log) - 1) % 2 == 0:
+            fights.mark_copied(number, made)
+        _pause(30)
+    return taken
+
+
+def entry() -> None:
+    window, entries = _window_on(league_of(10_000, 5_000)), long_entries(2_000 + _TIMED)
+    fights, medians = window.desk.league.fights, []
+    for first in (20, 2_000):
+        number = fights.start(load_ruleset(GAME), LONG_FIGHT).number
+        fights.enter(number, *entries[:first])
+        fights.mark_copied(number, first)
+        boards, posts = zip(*_enter(window, number, entries[first : first + _TIMED]), strict=True)
+        medians.append(median(boards))
+        print(f"entry from {first:,}: {spread(boards)}. Its post then takes {ms(median(posts))}")
+    print(f"entry: {medians[1] / medians[0]:.2f} × as slow at 2,000 as at 20")
+
+
+def games() -> None:
+    window = _window_on(league_of(10_000, 5_000))
+    league, random, known = window.desk.league, Random(1), set(window.desk.league.roster.ids())
+    add_samples(league)
+    for rules in league.games.playable():
+        if rules.flow.turns is Turns.NONE:
+            continue
+        ids = [id_ for id_ in league.roster.ids(game=rules.id) if id_ not in known][:2]
+        setup = Setup(tuple(league.entrant(rules, id_) for id_ in ids), force="A benchmark")
+        boards: list[float] = []
+        while (wanted := _TIMED - len(boards)) > 0:
+            kept = league.fights.start(rules, setup)
+            flight = islice(Flight(Autopilot(), kept.fight.state, random), wanted)
+            boards += (t for t, _ in _enter(window, kept.number, [p.entry for p in flight]))
+        print(f"entry in {rules.name}: {spread(boards)}")
+
+
+def search() -> None:
+    for fighters, fights in ((10_000, 5_000), (100_000, 0)):
+        window, taken = _window_on(league_of(fighters, fights)), []
+        box = window.roster().search
+        for word in ("karito", "melan", "shabre", "zz", "ly os") * 3:
+            for letter in word:
+                taken.append(seconds(partial(_finished, partial(QTest.keyClicks, box, letter))))
+            box.clear()
+            _pause(30)
+        print(f"search of {fighters:,}: {spread(taken)}")
+        window.close()
+
+
+def _watched(name: str, begin: Callable[[], object], is_done: Callable[[], bool]) -> None:
+    """Says how long it took, and the longest that the window went without answering."""
+    beats, loop, timer = [perf_counter()], QEventLoop(), QTimer(interval=1)
+
+    def beat() -> None:
+        beats.append(perf_counter())
+        if is_done():
+            loop.quit()
+
+    timer.timeout.connect(beat)
+    timer.start()
+    begin()
+    loop.exec()
+    _finished(timer.stop)
+    beats.append(perf_counter())
+    held = max(later - earlier for earlier, later in pairwise(beats))
+    print(f"{name}: {ms(beats[-1] - beats[0])}, holding the window for {ms(held)} at most")
+
+
+def opening() -> None:
+    path = league_of(10_000, 5_000)
+    with League(path) as league:
+        number = league.fights.start(load_ruleset(GAME), LONG_FIGHT).number
+        league.fights.enter(number, *long_entries(2_000))
+        league.fights.mark_copied(number, 2_000)
+    window = _window_on(path)
+    fights, screen = window.desk.league.fights, window.fights()
+    _pause(300)
+    _watched("opening 2,000 entries", lambda: screen.show_fight(number), lambda: bool(screen.board))
+    board = screen.board
+    before = board.fight
+    dialog = AmendDialog(board, before, 2, partial(fights.keep, number), shows_secrets=False)
+    dialog.open()
+    QTest.keyClicks(dialog.reason, "A benchmark")
+    blocked = dialog.inputs.editors["blocked"].control
+    blocked.selectAll()
+    QTest.keyClicks(blocked, "40%")
+    _pause(3_000)
+    _watched("amending the second", dialog.accept, lambda: board.fight is not before)
+    _watched("undoing that", board.commands.undo.trigger, lambda: True)
