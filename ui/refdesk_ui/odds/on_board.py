@@ -1,8 +1,9 @@
 """Keeps a board's odds up to date, working them out off the window's thread."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 
 from refdesk.errors import Refused
 from refdesk.fight.choices import Choice
@@ -28,30 +29,30 @@ class BoardOdds(QObject):
         self._job: Job[dict[str, _Found]] | None = None
         self.pane = OddsPane(board.desk.preferences)
         board.working.add_extra(self.pane)
-        board.next.listed.connect(self._work_out)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        """Lets the board be painted before the work begins."""
+        self._soon.timeout.connect(self._work_out)
+        board.next.listed.connect(self._relisted)
         board.next.selected.connect(self._fill_pane)
         board.log.selected.connect(self._fill_pane)
         board.refreshed.connect(self._fill_pane)
 
-    def _work_out(self) -> None:
-        panel = self._board.next
-        state = panel.state
-        if state is not self._state:
+    def _relisted(self) -> None:
+        if (state := self._board.next.state) is not self._state:
             self._state, self._found = state, {}
         if self._job is not None:
             self._job.cancel()
+        self._take({})
+        if has_dice(state.rules):
+            self._soon.start()
+
+    def _work_out(self) -> None:
+        panel, state = self._board.next, self._board.next.state
         wanted: list[Act | None] = [c.entry for c in panel.list.choices if c.is_ready]
         wanted += [None] if panel.is_rolling else []
-        missing = [each for each in wanted if _key(each) not in self._found]
-        if missing and has_dice(state.rules):
-            self._job = Job(
-                self._board,
-                lambda report: _find(state, missing, report),
-                self._take,
-                self._board.notice.say,
-            )
-        else:
-            self._take({})
+        if missing := [each for each in wanted if _key(each) not in self._found]:
+            work = partial(_find, state, missing)
+            self._job = Job(self._board, work, self._take, self._board.notice.say)
 
     def _take(self, found: dict[str, _Found]) -> None:
         self._job = None

@@ -1,5 +1,6 @@
 """Runs long work off the window's thread, with progress and cancel."""
 
+import sys
 from collections.abc import Callable
 from threading import Event, Thread
 from typing import Generic, TypeVar
@@ -15,6 +16,9 @@ Report = Callable[[int, int], None]
 """The work calls this with how much is done, and of how much. It raises once cancelled."""
 
 _PATIENCE_MS = 200
+_TURN = 0.0002
+"""Seconds. The window waits this long for the interpreter at each call from Qt while work runs,
+and one painting makes hundreds. Python's own 5 ms would freeze it."""
 
 
 class Cancelled(BaseException):
@@ -44,6 +48,7 @@ class Job(QObject, Generic[T]):
         cancelled = self._cancelled = Event()
         self.destroyed.connect(lambda: cancelled.set())
         self._dialog = self._progress_dialog(owner, title) if title else None
+        sys.setswitchinterval(_TURN)
         self._thread = Thread(target=self._run, args=(work,), daemon=True)
         self._thread.start()
         self._timer = QTimer(self)
