@@ -170,3 +170,11 @@ def test_a_window_may_open_its_own_league_again(empty_league):
         first.close()
         assert lock.exists()
     assert not lock.exists()
+
+
+def test_no_dialog_and_no_heavy_library_is_imported_to_show_the_roster():
+    program = "import sys, refdesk_ui.main_window, refdesk_ui.roster.screen; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
+    unwanted = ("refdesk.intake", "refdesk.publish", "refdesk.fight.odds", "reportlab", "PIL")
+    assert "refdesk_ui.roster.editor" in loaded
+    assert [name for name in loaded if name.startswith(unwanted)] == []

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Sequence
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
@@ -20,6 +20,7 @@ from refdesk.formula.template import plain
 from refdesk.formula.values import in_sentence, show
 from refdesk_ui import theme
 from refdesk_ui.widgets.painting import box, centred, width_of, write
+from refdesk_ui.widgets.table_model import Index
 from refdesk_ui.widgets.text import clipped, tip
 
 ROW = 28
@@ -153,15 +154,10 @@ class _Row(QStyledItemDelegate):
         super().__init__(view)
         self._view = view
 
-    def sizeHint(self, _: QStyleOptionViewItem, __: QModelIndex | QPersistentModelIndex) -> QSize:
+    def sizeHint(self, _: QStyleOptionViewItem, __: Index) -> QSize:
         return QSize(200, ROW)
 
-    def paint(
-        self,
-        painter: QPainter,
-        option: QStyleOptionViewItem,
-        index: QModelIndex | QPersistentModelIndex,
-    ) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         c, view, room = theme.colours(), self._view, QRect(option.rect)
         choice, number = view.choices[index.row()], view.numbers[index.row()]
         is_chosen = index.row() == view.currentRow()

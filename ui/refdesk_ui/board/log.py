@@ -1,169 +1,20 @@
-"""The log: a line for each exchange, under the heading of its round, or else the chart."""
+"""The log's panel: the exchanges so far, or else their chart."""
 
-from collections.abc import Sequence
-
-from msgspec import Struct
-from msgspec.structs import replace
 from PySide6.QtCore import (
-    QAbstractListModel,
-    QModelIndex,
-    QPersistentModelIndex,
-    QRect,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+from PySide6.QtWidgets import QTableView
 
 from refdesk.fight.cards import course
-from refdesk.fight.chronicle import Chronicle, Exchange, brief
-from refdesk.fight.engine import Played
-from refdesk.fight.events import Purpose, Said, Tone
+from refdesk.fight.chronicle import Exchange
 from refdesk.fight.fight import Fight
-from refdesk.formula.template import Span, Text, plain
 from refdesk.formula.values import capitalised
-from refdesk_ui import theme
+from refdesk_ui.board.log_rows import ROW, LogModel, LogRow
 from refdesk_ui.widgets.chart import LineChart
 from refdesk_ui.widgets.controls import as_list, button
 from refdesk_ui.widgets.layout import Panel
-from refdesk_ui.widgets.painting import box, write, write_spans
-from refdesk_ui.widgets.text import clipped, label, tip
-
-Index = QModelIndex | QPersistentModelIndex
-
-_ROW = 26
-_TOP = QModelIndex()
-_MARKS = {Tone.WARNING: "Warning: ", Tone.PRIVATE: "Private: "}
-
-
-class _Summary(Struct, frozen=True):
-    """What an exchange's row says."""
-
-    story: Text
-    tones: frozenset[Tone]
-    results: str
-    has_loss: bool
-
-    @classmethod
-    def of(cls, exchange: Exchange, story: Text) -> "_Summary":
-        changes = [] if exchange.purpose is Purpose.AWARD else exchange.changes()  # told in words
-        changes = [change for change in changes if not change.is_cost] or changes
-        return cls(
-            tuple(Span(clipped(span.text), True) if span.strong else span for span in story),
-            frozenset(said.tone for said in exchange.said(private=True)),
-            " · ".join(brief(replace(c, owner_name=clipped(c.owner_name))) for c in changes),
-            any(c.difference < 0 for c in changes if c.difference and not c.is_cost),
-        )
-
-    @property
-    def ink(self) -> str:
-        c = theme.colours()
-        if self.tones & {Tone.WARNING, Tone.REFEREE}:
-            return c.warning
-        return c.muted if Tone.PRIVATE in self.tones else c.text
-
-
-class LogModel(QAbstractListModel):
-    """Its rows are exchanges and headings. A fight that has only grown is only added to."""
-
-    def __init__(self, parent: "LogPanel") -> None:
-        super().__init__(parent)
-        self.rows: list[Exchange | str] = []
-        self.shows_secrets = False
-        self._chronicle = Chronicle()
-        self._log: Sequence[Played] = ()
-        self._listed = 0
-        self._summaries: dict[int, _Summary] = {}
-        """By the exchange's `id`."""
-
-    @property
-    def exchanges(self) -> list[Exchange]:
-        return self._chronicle.exchanges
-
-    def follow(self, fight: Fight) -> None:
-        known = len(self._log)
-        if known > len(fight.log) or (known and fight.log[known - 1] is not self._log[-1]):
-            self.beginResetModel()
-            self.rows, self._chronicle, self._listed, known = [], Chronicle(), 0, 0
-            self._summaries = {}
-            self.endResetModel()
-        for played in fight.log[known:]:
-            for touched in self.exchanges[self._chronicle.add(played) :]:
-                self._summaries.pop(id(touched), None)
-        self._log, fresh = fight.log, list[Exchange | str]()
-        for place in range(self._listed, len(self.exchanges)):
-            exchange = self.exchanges[place]
-            if exchange.round != (self.exchanges[place - 1].round if place else 0):
-                fresh.append(f"{capitalised(fight.rules.display.round)} {exchange.round}")
-            fresh.append(exchange)
-        self._listed = len(self.exchanges)
-        if fresh:
-            self.beginInsertRows(_TOP, len(self.rows), len(self.rows) + len(fresh) - 1)
-            self.rows += fresh
-            self.endInsertRows()
-
-    def story(self, exchange: Exchange) -> Text:
-        said = exchange.said(private=True)
-        if self.shows_secrets and exchange.secrets:
-            secrets = (
-                e for secret in exchange.secrets for e in secret.events if isinstance(e, Said)
-            )
-            said = [Said((Span("Still secret:"),)), *secrets]
-        spans = [
-            span
-            for each in said
-            for span in (Span(_MARKS.get(each.tone, "")), *each.text, Span(" "))
-        ]
-        return tuple(spans[:-1])
-
-    def summary(self, exchange: Exchange) -> _Summary:
-        if exchange.secrets:  # what it says depends on whether they are shown
-            return _Summary.of(exchange, self.story(exchange))
-        if id(exchange) not in self._summaries:
-            self._summaries[id(exchange)] = _Summary.of(exchange, self.story(exchange))
-        return self._summaries[id(exchange)]
-
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        is_heading = not index.isValid() or isinstance(self.rows[index.row()], str)
-        return Qt.ItemFlag.NoItemFlags if is_heading else super().flags(index)
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        if role not in (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.ToolTipRole):
-            return None
-        row = self.rows[index.row()]
-        text = (
-            row
-            if isinstance(row, str)
-            else " ".join([plain(self.story(row)), *map(brief, row.changes())])
-        )
-        return tip(text) if role == Qt.ItemDataRole.ToolTipRole else text.strip()
-
-
-class _Row(QStyledItemDelegate):
-    def __init__(self, model: LogModel) -> None:
-        super().__init__(model)
-        self._model = model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        c, row, room = theme.colours(), self._model.rows[index.row()], QRect(option.rect)
-        if isinstance(row, str):
-            write(painter, room.adjusted(2, 5, 0, 0), row, theme.font(12, bold=True), c.muted)
-            return
-        if option.state & QStyle.StateFlag.State_Selected:
-            box(painter, room, 6, c.accent_wash, c.accent)
-        else:
-            painter.fillRect(room.left(), room.top(), room.width(), 1, QColor(c.rule))
-        margin = QRect(room.left(), room.top(), 30, _ROW)
-        write(painter, margin, str(row.last or ""), theme.font(12), c.muted, right=True)
-        room.adjust(40, 0, -8, 0)
-        said = self._model.summary(row)
-        results = room.adjusted(room.width() * 6 // 10 if said.story else 0, 0, 0, 0)
-        font, ink = theme.font(bold=said.has_loss), c.bad if said.has_loss else c.muted
-        taken = write(painter, results, said.results, font, ink, right=True)
-        write_spans(painter, room.adjusted(0, 0, -taken - 12, 0), said.story, said.ink)
+from refdesk_ui.widgets.text import label
 
 
 class LogPanel(Panel):
@@ -176,12 +27,12 @@ class LogPanel(Panel):
         self.model = LogModel(self)
         self.view = QTableView()  # a list view would lay out every row again at each new one
         self.view.setModel(self.model)
-        as_list(self.view, "Log", _ROW)
+        as_list(self.view, "Log", ROW)
         self.view.horizontalHeader().hide()
         self.view.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        self.view.setItemDelegate(_Row(self.model))
+        self.view.setItemDelegate(LogRow(self.model))
         self.view.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.view.setMinimumHeight(2 * _ROW)
+        self.view.setMinimumHeight(2 * ROW)
         self.view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.view.selectionModel().selectionChanged.connect(
             lambda: self.selected.emit(self.exchange)

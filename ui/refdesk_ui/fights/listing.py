@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
@@ -13,11 +13,7 @@ from refdesk_ui import theme
 from refdesk_ui.desk import Desk
 from refdesk_ui.widgets.controls import Picker, as_list
 from refdesk_ui.widgets.layout import Empty, Panel, row
-
-Index = QModelIndex | QPersistentModelIndex
-
-_HEADINGS = ("No.", "Fight", "Game", "Date", "Waiting for, or result", "Since")
-_TOP = QModelIndex()
+from refdesk_ui.widgets.table_model import TextTable
 
 
 def ago(elapsed: timedelta) -> str:
@@ -28,7 +24,9 @@ def ago(elapsed: timedelta) -> str:
     return "just now"
 
 
-class _Fights(QAbstractTableModel):
+class _Fights(TextTable):
+    headings = ("No.", "Fight", "Game", "Date", "Waiting for, or result", "Since")
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.listings: list[Listing] = []
@@ -40,32 +38,14 @@ class _Fights(QAbstractTableModel):
         self.listings, self._games, self._now = listings, games, now
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.listings)
+    def count(self) -> int:
+        return len(self.listings)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(_HEADINGS)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        is_heading = (
-            role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
-        )
-        return _HEADINGS[section] if is_heading else None
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        if role != Qt.ItemDataRole.DisplayRole:
-            return None
-        each = self.listings[index.row()]
+    def texts(self, row: int) -> list[str]:
+        each = self.listings[row]
         status = f"{each.status} · awards to settle" if each.stage is Stage.OVER else each.status
-        game = self._games.get(each.game, each.game)
-        return (
-            str(each.number),
-            each.title,
-            game,
-            each.date,
-            status,
-            ago(self._now - each.touched),
-        )[index.column()]
+        game, since = self._games.get(each.game, each.game), ago(self._now - each.touched)
+        return [str(each.number), each.title, game, each.date, status, since]
 
 
 class FightList(QWidget):
@@ -79,7 +59,8 @@ class FightList(QWidget):
         self.search.textChanged.connect(self._load)
         unsettled = (Stage.OPEN, Stage.OVER)
         self.stage = Picker(
-            "Show", (("All fights", ()), ("Unsettled", unsettled), ("Settled", (Stage.SETTLED,)))
+            "Show",
+            (("All fights", tuple(Stage)), ("Unsettled", unsettled), ("Settled", (Stage.SETTLED,))),
         )
         self.stage.currentIndexChanged.connect(self._load)
         self.model = _Fights(self)
@@ -115,18 +96,12 @@ class FightList(QWidget):
             self._load()
 
     def _load(self) -> None:
-        every, stages, wanted = (
-            self._league.fights.listings(),
-            self.stage.picked,
-            fold(self.search.text()),
-        )
-        shown = [
-            each
-            for each in every
-            if (not isinstance(stages, tuple) or not stages or each.stage in stages)
-            and (not wanted or wanted in fold(each.title))
-        ]
-        shown.sort(key=lambda each: each.stage not in (Stage.OPEN, Stage.OVER))
+        every, stages = self._league.fights.listings(), self.stage.picked
+        assert isinstance(stages, tuple)
+        shown = [each for each in every if each.stage in stages]
+        if wanted := fold(self.search.text()):
+            shown = [each for each in shown if wanted in fold(each.title)]
+        shown.sort(key=lambda each: each.stage is Stage.SETTLED)
         self.model.load(shown, self._league.games.names(), self._league.store.clock())
         self._panel.setVisible(bool(every))
         self._empty.setVisible(not every)

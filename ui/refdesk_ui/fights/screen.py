@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QAction, QFocusEvent
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from refdesk.league import Change, Topic
@@ -69,9 +69,6 @@ class FightsScreen(QWidget):
         self.tabs.setCurrentIndex(self._numbers.index(number) + 1)
         self.setFocus()
 
-    def focusInEvent(self, _: QFocusEvent) -> None:
-        (self.board or self.list).setFocus()
-
     def _restore(self) -> None:
         saved = self._league.settings.section("tabs")
         opened = saved.get("open")
@@ -95,7 +92,7 @@ class FightsScreen(QWidget):
     def _show_current(self) -> None:
         place = self.tabs.currentIndex()
         number = self._numbers[place - 1] if place > 0 else None
-        self._stack.setCurrentWidget(self.list)
+        self._turn_to(self.list)
         self.notice.clear()
         if self._opening is not None:
             self._opening.cancel()
@@ -124,8 +121,12 @@ class FightsScreen(QWidget):
         if number not in self._boards:
             self._boards[number] = Board(self._desk, number)
             self._stack.addWidget(self._boards[number])
-        self._stack.setCurrentWidget(self._boards[number])
-        self._boards[number].setFocus()
+        self._turn_to(self._boards[number])
+        self.setFocus()
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._stack.setCurrentWidget(page)
+        self.setFocusProxy(page)
 
     def _remember(self, current: int | None) -> None:
         tabs: Plain = {"open": [*self._numbers], "current": current}

@@ -52,7 +52,7 @@ class SheetEditor(QWidget):
         self._lay_out()
         for edited in (self.name.textEdited, self.form.edited, self.profile.edited):
             edited.connect(self._edited)
-        self._timer.timeout.connect(self.save)
+        self._timer.timeout.connect(self._store)
         self.tabs.currentChanged.connect(self._turn_page)
         desk.changed.connect(self._changed)
 
@@ -75,9 +75,11 @@ class SheetEditor(QWidget):
 
     def save(self) -> None:
         """Store whatever has been typed and not yet stored."""
-        if not self._timer.isActive() and self.sender() is not self._timer:
-            return
-        self._timer.stop()
+        if self._timer.isActive():
+            self._timer.stop()
+            self._store()
+
+    def _store(self) -> None:
         member = self._league.roster.find(self.id)
         if member is None:
             return

@@ -4,6 +4,7 @@ from functools import partial
 
 from msgspec import Struct
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, QTimer, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from refdesk.league import Change, Topic
@@ -102,6 +103,10 @@ class FighterList(Panel):
             self._offer()
             self.load()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.catch_up()
+
     def load(self) -> None:
         self._find()
         self.table.horizontalHeader().resizeSections(QHeaderView.ResizeMode.ResizeToContents)
@@ -164,9 +169,9 @@ class FighterList(Panel):
             self._keys.pop(change.id, None)
         elif change.topic is Topic.SETTINGS and len(self._keys) <= _SORTED_AT_ONCE:
             self._keys.clear()  # a ruling may have moved a derived value
-        if not self._is_stale:
-            self._is_stale = True
+        if not self._is_stale and self.isVisible():
             QTimer.singleShot(0, self, self.catch_up)
+        self._is_stale = True
 
     def _use_game(self) -> None:
         header = self.table.horizontalHeader()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
+from msgspec import Struct
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
@@ -15,10 +16,24 @@ from refdesk.rules.sheet import Item, read_item
 from refdesk_ui.widgets.controls import button
 from refdesk_ui.widgets.fields import FieldEditor
 from refdesk_ui.widgets.layout import STRETCH, column, holding, row, scrolling
-from refdesk_ui.widgets.text import label, literal, tip
+from refdesk_ui.widgets.text import clipped, label, literal, tip
 
 _WIDTHS = {Form.TEXT: 140, Form.LONG_TEXT: 160, Form.CHOICE: 92, Form.DATE: 100, Form.FLAG: 20}
 _NUMBER_WIDTH = 54
+
+
+class _Line(Struct, frozen=True, eq=False):
+    remove: QPushButton
+    raise_: QPushButton
+    editors: dict[str, FieldEditor]
+
+    @property
+    def widgets(self) -> list[QWidget]:
+        return [self.remove, self.raise_, *self.editors.values()]
+
+    @property
+    def name(self) -> str:
+        return str(self.editors["name"].given()).strip()
 
 
 class ItemTable(QWidget):
@@ -28,8 +43,9 @@ class ItemTable(QWidget):
         super().__init__()
         self._list = items
         self.setObjectName(items.id)
-        self.rows: list[dict[str, FieldEditor]] = []
-        self._buttons: list[list[QPushButton]] = []
+        self._lines: list[_Line] = []
+        self._removed: list[tuple[int, _Line]] = []
+        """Each with the place that it had, until it is put back."""
         self._grid = QGridLayout()
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(6)
@@ -38,14 +54,13 @@ class ItemTable(QWidget):
             heading = label(field.label, "muted")
             heading.setToolTip(tip(field.about))
             self._grid.addWidget(heading, 0, place + 2)
-            self._grid.setColumnStretch(place + 2, field.form in (Form.TEXT, Form.LONG_TEXT))
+            self._grid.setColumnStretch(place + 2, int(field.form in (Form.TEXT, Form.LONG_TEXT)))
         self._area = scrolling(holding(column(self._grid, STRETCH, gap=0)))
         self._area.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         noun = in_sentence(items.item_label)
         self.add_button = button(literal(f"+ Add {noun}"), self._add_blank, "link")
         self.samples_button = button("From the samples ▾", role="link")
         self.samples_button.setMenu(self._samples())
-        self._removed: list[tuple[int, dict[str, FieldEditor], list[QPushButton]]] = []
         self.restore_button = button("", self._restore, "link")
         about = [label(items.about, "muted", wrap=True)] if items.about else []
         self.setLayout(
@@ -59,24 +74,24 @@ class ItemTable(QWidget):
         self.samples_button.setVisible(bool(items.samples))
         self.show_items(given)
 
+    @property
+    def rows(self) -> list[dict[str, FieldEditor]]:
+        return [line.editors for line in self._lines]
+
     def show_items(self, given: Iterable[Item]) -> None:
-        rows = [*zip(self.rows, self._buttons, strict=True), *(each[1:] for each in self._removed)]
-        for editors, buttons in rows:
-            for widget in (*editors.values(), *buttons):
-                self._grid.removeWidget(widget)
-                widget.hide()
+        for line in (*self._lines, *(line for _, line in self._removed)):
+            self._take_out(line)
+            for widget in line.widgets:
                 widget.deleteLater()
-        self.rows, self._buttons, self._removed = [], [], []
-        for item in given:
-            self._append(item)
+        self._lines, self._removed = [self._line(item) for item in given], []
         self._arrange()
 
     def items(self) -> list[Item]:
         """Raises `InputError`. A row that has no name yet is not an item."""
         return [
-            read_item(self._list, {id_: editor.given() for id_, editor in editors.items()})
-            for editors in self.rows
-            if str(editors["name"].given()).strip()
+            read_item(self._list, {id_: editor.given() for id_, editor in line.editors.items()})
+            for line in self._lines
+            if line.name
         ]
 
     def error(self) -> str:
@@ -101,19 +116,19 @@ class ItemTable(QWidget):
         self.rows[-1]["name"].setFocus()
 
     def _add(self, item: Item) -> None:
-        self._append(item)
-        self._arrange()
-        self.edited.emit()
+        self._lines.append(self._line(item))
+        self._rearranged()
 
-    def _append(self, item: Item) -> None:
-        editors = {id_: self._editor(field, item) for id_, field in self._list.fields.items()}
-        remove = button("×", lambda: self._remove(editors), "link")
-        raise_ = button("↑", lambda: self._raise(editors), "link")
-        for each, name in ((remove, "Remove"), (raise_, "Move up")):
-            each.setAccessibleName(f"{name} {item['name']}".strip())
-            each.setToolTip(name)
-        self.rows.append(editors)
-        self._buttons.append([remove, raise_])
+    def _line(self, item: Item) -> _Line:
+        line = _Line(
+            button("×", lambda: self._remove(line), "link"),
+            button("↑", lambda: self._raise(line), "link"),
+            {id_: self._editor(field, item) for id_, field in self._list.fields.items()},
+        )
+        for each, verb in ((line.remove, "Remove"), (line.raise_, "Move up")):
+            each.setAccessibleName(f"{verb} {item['name']}".strip())
+            each.setToolTip(verb)
+        return line
 
     def _editor(self, field: Field, item: Item) -> FieldEditor:
         editor = FieldEditor(field, item[field.id])
@@ -125,53 +140,50 @@ class ItemTable(QWidget):
         editor.edited.connect(self.edited)
         return editor
 
-    def _place_of(self, editors: dict[str, FieldEditor]) -> int:
-        return next(place for place, each in enumerate(self.rows) if each is editors)
-
-    def _remove(self, editors: dict[str, FieldEditor]) -> None:
-        place = self._place_of(editors)
-        self._removed.append((place, self.rows.pop(place), self._buttons.pop(place)))
-        for widget in (*editors.values(), *self._removed[-1][2]):
+    def _take_out(self, line: _Line) -> None:
+        for widget in line.widgets:
             self._grid.removeWidget(widget)
             widget.hide()
-        self._arrange()
-        self.edited.emit()
+
+    def _remove(self, line: _Line) -> None:
+        self._removed.append((self._lines.index(line), line))
+        self._lines.remove(line)
+        self._take_out(line)
+        self._rearranged()
 
     def _restore(self) -> None:
-        place, editors, buttons = self._removed.pop()
-        self.rows.insert(place, editors)
-        self._buttons.insert(place, buttons)
-        self._arrange()
-        self.edited.emit()
+        self._lines.insert(*self._removed.pop())
+        self._rearranged()
 
-    def _raise(self, editors: dict[str, FieldEditor]) -> None:
-        place = self._place_of(editors)
-        self.rows.insert(place - 1, self.rows.pop(place))
-        self._buttons.insert(place - 1, self._buttons.pop(place))
+    def _raise(self, line: _Line) -> None:
+        place = self._lines.index(line)
+        self._lines.insert(place - 1, self._lines.pop(place))
+        self._rearranged()
+
+    def _rearranged(self) -> None:
         self._arrange()
         self.edited.emit()
 
     def _arrange(self) -> None:
         """Put each row in its place, and in the tab order just before the Add button."""
         previous = self.add_button.previousInFocusChain()
-        for place, (editors, buttons) in enumerate(zip(self.rows, self._buttons, strict=True)):
-            buttons[1].setEnabled(place > 0)
-            for index, widget in enumerate([*buttons, *editors.values()]):
+        for place, line in enumerate(self._lines):
+            line.raise_.setEnabled(place > 0)
+            for index, widget in enumerate(line.widgets):
                 self._grid.removeWidget(widget)
                 self._grid.addWidget(widget, place + 1, index)
                 widget.show()
                 if previous is not None and previous.window() is widget.window():
                     QWidget.setTabOrder(previous, widget)
                 previous = widget
-        self._area.setVisible(bool(self.rows))
-        last = str(self._removed[-1][1]["name"].given())[:24] if self._removed else ""
+        self._area.setVisible(bool(self._lines))
+        last = clipped(self._removed[-1][1].name) if self._removed else ""
         self.restore_button.setText(literal(f"Put back {last}".strip()))
         self.restore_button.setVisible(bool(self._removed))
         self._fit()
 
     def _fit(self) -> None:
-        needed = self._grid.minimumSize()
-        bar = self._area.horizontalScrollBar().sizeHint().height() + 3
-        self._area.setFixedHeight(
-            self._grid.sizeHint().height() + bar * (needed.width() > self.width())
-        )
+        height = self._grid.sizeHint().height()
+        if self._grid.minimumSize().width() > self.width():
+            height += self._area.horizontalScrollBar().sizeHint().height() + 3
+        self._area.setFixedHeight(height)

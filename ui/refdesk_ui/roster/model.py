@@ -1,6 +1,6 @@
 """The roster as a table. It holds only ids, and reads fighters as they come into view."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -8,47 +8,34 @@ from refdesk.league import League
 from refdesk_ui import theme
 from refdesk_ui.roster.columns import Columns
 from refdesk_ui.widgets.painting import write
-
-Index = QModelIndex | QPersistentModelIndex
+from refdesk_ui.widgets.table_model import Index, TextTable
 
 _PAGE = 24
-_TOP = QModelIndex()
 
 
-class RosterModel(QAbstractTableModel):
+class RosterModel(TextTable):
     def __init__(self, league: League, parent: QObject) -> None:
         super().__init__(parent)
         self._league = league
         self.ids: list[int] = []
         self.columns = Columns(league, "", {})
+        self.headings = self.columns.headings
         self._rows: dict[int, list[str]] = {}
 
     def load(self, ids: list[int], columns: Columns) -> None:
         self.beginResetModel()
         self.ids, self.columns, self._rows = ids, columns, {}
+        self.headings = columns.headings
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.ids)
+    def count(self) -> int:
+        return len(self.ids)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.columns.headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        is_heading = (
-            role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
-        )
-        return "".join(self.columns.headings[section : section + 1]) if is_heading else None
-
-    def data(self, index: Index, role: int = 0) -> str | None:
-        return self.text(index) if role == Qt.ItemDataRole.DisplayRole else None
-
-    def text(self, index: Index) -> str:
-        row, column = index.row(), index.column()
+    def texts(self, row: int) -> list[str]:
         if self.ids[row] not in self._rows:
             page = self._league.roster.members(self.ids[row : row + _PAGE])
             self._rows |= {member.id: self.columns.texts(member) for member in page}
-        return "".join(self._rows.get(self.ids[row], [])[column : column + 1])
+        return self._rows.get(self.ids[row], [])
 
 
 class Cells(QStyledItemDelegate):

@@ -3,22 +3,21 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from refdesk.errors import RefDeskError
 from refdesk_ui import theme
 from refdesk_ui.widgets.controls import as_list
+from refdesk_ui.widgets.table_model import Index, TextTable
 from refdesk_ui.widgets.text import tip
 
 T = TypeVar("T")
-Index = QModelIndex | QPersistentModelIndex
 
 GOOD, BAD, WARY = "✓", "✗", "!"
 """A cell that starts with one of these and a space takes its colour."""
 
-_TOP = QModelIndex()
 _WIDEST = 220
 
 
@@ -28,11 +27,11 @@ def colour_of(text: str) -> QColor | None:
     return QColor(colour) if colour else None
 
 
-class _Model(QAbstractTableModel, Generic[T]):
+class _Model(TextTable, Generic[T]):
     def __init__(self, headings: Sequence[str], cells: Callable[[T], Sequence[str]]) -> None:
         super().__init__()
         self.things: Sequence[T] = ()
-        self._headings, self._cells = headings, cells
+        self.headings, self._cells = headings, cells
         self._known: dict[int, Sequence[str]] = {}
 
     def hold(self, things: Sequence[T]) -> None:
@@ -48,24 +47,15 @@ class _Model(QAbstractTableModel, Generic[T]):
                 self._known[row] = [f"{BAD} {error}"]
         return self._known[row]
 
-    def rowCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self.things)
+    def count(self) -> int:
+        return len(self.things)
 
-    def columnCount(self, parent: Index = _TOP) -> int:
-        return 0 if parent.isValid() else len(self._headings)
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> str | None:
-        is_text = role == Qt.ItemDataRole.DisplayRole and orientation is Qt.Orientation.Horizontal
-        return self._headings[section] if is_text else None
-
-    def data(self, index: Index, role: int = 0) -> str | QColor | None:
-        roles = Qt.ItemDataRole
-        if role not in (roles.DisplayRole, roles.ForegroundRole, roles.ToolTipRole):
-            return None
-        text = "".join(self.texts(index.row())[index.column() : index.column() + 1])
-        if role == roles.ForegroundRole:
-            return colour_of(text)
-        return tip(text) if role == roles.ToolTipRole else text
+    def data(self, index: Index, role: int = 0) -> object:
+        if role == Qt.ItemDataRole.ForegroundRole:
+            return colour_of(self.text(index))
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return tip(self.text(index))
+        return super().data(index, role)
 
 
 class Rows(QTableView, Generic[T]):
