@@ -2,9 +2,10 @@
 
 from datetime import date, datetime
 
+import pytest
 from msgspec.structs import replace
 
-from refdesk.fight.entries import Override, Settle, Setup
+from refdesk.fight.entries import Join, Override, Settle, Setup
 from refdesk.rules.sheet import read_sheet
 
 MON, TUE, WED, THU, FRI, SAT, SUN, NEXT_MON = (date(2026, 3, day) for day in range(2, 10))
@@ -50,7 +51,7 @@ class Season:
             )
             for name, side in zip(names, sides, strict=True)
         )
-        return Setup(tuple(entrants), kind, {}, {}, str(day or ""), referee, force)
+        return Setup(tuple(entrants), kind, date=str(day or ""), referee=referee, force=force)
 
     def assess(self, *args, **options):
         return self.league.eligibility.assess(self.rules, self.setup(*args, **options))
@@ -61,6 +62,10 @@ class Season:
 
     def start(self, *args, **options):
         return self.league.fights.start(self.rules, self.setup(*args, **options))
+
+    def join(self, number, name, side=""):
+        entrant = self.league.entrant(self.rules, self.id(name), side)
+        return self.league.fights.enter(number, Join(entrant))
 
     def finish(self, number, winner=0, left=None, given=None):
         """Set what is `left` in the pools of some seats, then settle."""
@@ -74,3 +79,20 @@ class Season:
     def condition(self, name, day):
         found = self.league.conditions.of(self.rules, self.id(name), day)
         return {wound.pool.id: wound.value for wound in found.wounds}
+
+
+def _season_of(game):
+    """A fixture for a conftest to import. It plays in whichever `league` the test has."""
+
+    @pytest.fixture
+    def season(league):
+        return Season(league, game)
+
+    return season
+
+
+power = _season_of("power-level")
+spirit = _season_of("spirit-power")
+suits = _season_of("mobile-suit")
+tub = _season_of("tub")
+race = _season_of("warrior-race")

@@ -2,7 +2,9 @@ from datetime import date
 
 import pytest
 
-from seasons import Season, set_clock
+from seasons import power, race, set_clock, spirit, suits, tub
+
+__all__ = ["power", "race", "spirit", "suits", "tub"]
 
 
 @pytest.fixture
@@ -12,28 +14,3 @@ def league(empty_league):
     empty_league.calendar.set_zone("UTC")
     set_clock(empty_league, date(2026, 3, 31))
     return empty_league
-
-
-@pytest.fixture
-def power(league):
-    return Season(league, "power-level")
-
-
-@pytest.fixture
-def spirit(league):
-    return Season(league, "spirit-power")
-
-
-@pytest.fixture
-def suits(league):
-    return Season(league, "mobile-suit")
-
-
-@pytest.fixture
-def tub(league):
-    return Season(league, "tub")
-
-
-@pytest.fixture
-def race(league):
-    return Season(league, "warrior-race")

@@ -3,7 +3,6 @@ from datetime import timedelta
 import pytest
 
 from refdesk.errors import InputError
-from refdesk.fight.entries import Join
 from refdesk.league import League
 from seasons import FRI, MON, SAT, THU, TUE, WED, set_clock
 
@@ -56,11 +55,10 @@ def test_a_day_heals_as_much_when_the_clocks_change(power, league):
     assert pool(power.start(["A", "C"]), 0, "hp") == 300
 
 
-def test_someone_who_joins_brings_their_wounds(power, league):
+def test_someone_who_joins_brings_their_wounds(power):
     power.fight(["A", "B"], MON, left={0: {"hp": 150}})
     number = power.start(["C", "D"], TUE).number
-    kept = league.fights.enter(number, Join(league.entrant(power.rules, power.id("A"))))
-    assert pool(kept, 2, "hp") == 250
+    assert pool(power.join(number, "A"), 2, "hp") == 250
 
 
 def test_an_unsettled_fight_gets_a_notice_since_its_wounds_are_not_known(power):

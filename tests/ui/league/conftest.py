@@ -2,7 +2,9 @@ import pytest
 
 from refdesk_ui.desk import preferences
 from refdesk_ui.widgets.asking import Asking
-from seasons import MON, Season, set_clock
+from seasons import MON, power, race, set_clock, suits
+
+__all__ = ["power", "race", "suits"]
 
 
 @pytest.fixture
@@ -12,16 +14,6 @@ def league(league):
     set_clock(league, MON)
     preferences().setValue("screen", "Fights")  # the quickest to build
     return league
-
-
-@pytest.fixture
-def power(league):
-    return Season(league, "power-level")
-
-
-@pytest.fixture
-def suits(league):
-    return Season(league, "mobile-suit")
 
 
 @pytest.fixture

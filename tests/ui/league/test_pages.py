@@ -1,7 +1,7 @@
 from refdesk_ui.exporting.dialog import ExportDialog
 from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.league.challenges import ChallengeDialog
-from seasons import FRI, MON, Season, set_clock
+from seasons import FRI, MON, set_clock
 
 
 def test_entering_a_challenge_says_who_can_outrun_whom(referee, turn_to, power):
@@ -49,8 +49,8 @@ def test_a_teams_safe_and_members(referee, turn_to, answer, power):
     assert turn_to("Alliances", "spirit-power").teams.texts()[0][0] == "Ninth Lantern"
 
 
-def test_referees_are_listed_and_each_approves_a_move(referee, turn_to, league):
-    Season(league, "warrior-race").add("Ira", moves=["Comet"])
+def test_referees_are_listed_and_each_approves_a_move(referee, turn_to, race):
+    race.add("Ira", moves=["Comet"])
     settings = turn_to("Settings", "warrior-race")
     for name in ("Dov", "Mina"):
         referee.fill(settings.referee, name)
