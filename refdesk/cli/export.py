@@ -13,7 +13,6 @@ from msgspec import Struct
 
 from refdesk.cli.common import complain, league_option
 from refdesk.errors import InputError, did_you_mean
-from refdesk.files import write_whole
 from refdesk.league import League
 from refdesk.league.roster import Member
 from refdesk.publish import fights, forums
@@ -23,6 +22,7 @@ from refdesk.publish.paper import Paper, to_pdf, usual_paper
 from refdesk.publish.posts import as_text, posts
 from refdesk.publish.records import write_record
 from refdesk.publish.rosters import roster_document
+from refdesk.publish.saving import save_export
 from refdesk.publish.sheets import Profile, blank_sheet_document, sheets_document
 
 _BY_SUFFIX = {".pdf": forums.PDF, ".json": forums.RECORD}
@@ -38,41 +38,46 @@ class Outlet(Struct, frozen=True):
     paper: Paper
 
     def publish(self, document: Document) -> None:
-        known = forums.with_own(self.league.settings.section(forums.OWN))
         if self.format == forums.RECORD:
             raise InputError("Only a whole fight can be exported as a record.")
         if self.format == forums.PDF:
-            if self.out is None and sys.stdout.isatty():
-                raise InputError("A PDF can't be shown in a terminal. Add --out FILE.")
-            printed = to_pdf(document, self.paper)
-            self.send(printed.data)
-            if printed.warning:
-                complain(printed.warning)
-        elif self.format not in known:
-            others = did_you_mean(self.format, [forums.PDF, *known, forums.RECORD])
-            raise InputError(f'There is no format "{self.format}".{others}')
-        elif self.as_json:
-            sources = [post.source for post in posts(document, known[self.format])]
-            self.send(f"{json.dumps({'posts': sources})}\n".encode())
+            self._publish_pdf(document)
         else:
-            self.send(f"{as_text(document, known[self.format])}\n".encode())
+            self._publish_posts(document)
 
     def send(self, data: bytes) -> None:
         if self.out is None:
-            _to_standard_output(data)
-        elif self.out.exists() and self.out.samefile(self.league.path):
-            raise InputError(f"{self.out} is the league itself. Export to another file.")
+            click.echo(data, nl=False)
         else:
-            write_whole(self.out, data)
+            save_export(self.out, data, league=self.league.path)
+
+    def _publish_pdf(self, document: Document) -> None:
+        if self.out is None and sys.stdout.isatty():
+            raise InputError("A PDF can't be shown in a terminal. Add --out FILE.")
+        printed = to_pdf(document, self.paper)
+        self.send(printed.data)
+        if printed.warning:
+            complain(printed.warning)
+
+    def _publish_posts(self, document: Document) -> None:
+        known = _known_forums(self.league)
+        if self.format not in known:
+            others = did_you_mean(self.format, [forums.PDF, *known, forums.RECORD])
+            raise InputError(f'There is no format "{self.format}".{others}')
+        forum = known[self.format]
+        if self.as_json:
+            text = json.dumps({"posts": [post.source for post in posts(document, forum)]})
+        else:
+            text = as_text(document, forum)
+        self.send(f"{text}\n".encode())
 
 
-def _to_standard_output(data: bytes) -> None:
-    try:
-        click.echo(data, nl=False)
-    except BrokenPipeError:
-        raise  # the reader has seen enough, and click ends quietly
-    except OSError as error:
-        raise InputError(f"The output can't be written: {error.strerror}.") from None
+def _known_forums(league: League) -> dict[str, forums.Forum]:
+    return forums.with_own(league.settings.section(forums.OWN))
+
+
+def _usual_forum(league: League) -> forums.Forum:
+    return _known_forums(league).get(league.settings.text(forums.CHOSEN), forums.PORTABLE)
 
 
 def _with_outlet(command: Callable[..., None]) -> Callable[..., None]:
@@ -99,8 +104,7 @@ def _with_outlet(command: Callable[..., None]) -> Callable[..., None]:
     ) -> None:
         with League(league_path) as league:
             implied = _BY_SUFFIX.get(out.suffix.lower()) if out and not as_json else None
-            usual = league.settings.text(forums.CHOSEN, forums.PORTABLE.id)
-            chosen = forums.forum_id(format_ or implied or usual)
+            chosen = forums.forum_id(format_ or implied or _usual_forum(league).id)
             if as_json and chosen == forums.PDF:
                 raise click.UsageError("--json is for text formats, and a PDF is not one.")
             command(Outlet(league, chosen, out, as_json, paper or usual_paper()), **own)
@@ -140,7 +144,7 @@ def fight(
     outlet: Outlet, number: int, working: Detail, since: int | None, entry: int | None, awards: bool
 ) -> None:
     """Export a fight, or a part of it."""
-    if (since is not None) + (entry is not None) + awards > 1:
+    if [since is not None, entry is not None, awards].count(True) > 1:
         raise click.UsageError("Give only one of --since, --entry and --awards.")
     kept = outlet.league.fights.open(number)
     if kept.drift:
@@ -164,7 +168,8 @@ def fight(
 def roster(outlet: Outlet, game: str, sheets: bool) -> None:
     """Export the fighters who are not archived."""
     league = outlet.league
-    members = league.roster.members(league.roster.ids(game=game and league.games.rules(game).id))
+    game_id = league.games.rules(game).id if game else ""
+    members = league.roster.members(league.roster.ids(game=game_id))
     build = sheets_document if sheets else roster_document
     outlet.publish(build([_profile(league, each) for each in members], league.name, date.today()))
 
@@ -185,6 +190,11 @@ def _member(league: League, name: str, game: str) -> Member:
 
 def _profile(league: League, member: Member) -> Profile:
     rules = league.games.rules(member.game)
-    rulings = league.settings.rulings(rules)
-    portrait = league.roster.portrait(member.id) or b""
-    return Profile(rules, member.name, member.sheet(rules), rulings, member.player, portrait)
+    return Profile(
+        rules,
+        member.name,
+        member.sheet(rules),
+        rulings=league.settings.rulings(rules),
+        player=member.player,
+        portrait=league.roster.portrait(member.id) or b"",
+    )

@@ -1,7 +1,9 @@
 """The `refdesk` command: opens the window, or hands over to a subcommand."""
 
+import errno
 import io
 import sys
+from contextlib import suppress
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -15,6 +17,7 @@ from refdesk.files import log_error
 
 _COMMANDS = ("play", "check", "roster", "export", "verify", "odds", "simulate")
 """Each is the function of that name in the module of that name."""
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class _Commands(click.Group):
@@ -53,6 +56,12 @@ def main(arguments: list[str] | None = None) -> None:
         complain(error)
         sys.exit(FAILED if isinstance(error, Refused) else UNREADABLE)
     except Exception as error:
-        unexpected = f"{type(error).__name__}: {error}"
-        complain(f"RefDesk met an unexpected error ({unexpected}). {log_error(error)}")
+        # Whatever writes a file reports its own failure, so only the output can be out of room.
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            complain(f"The output can't be written: {error.strerror}.")
+            with suppress(OSError):
+                sys.stdout.close()  # or Python tries again as it ends, and changes the status
+        else:
+            unexpected = f"{type(error).__name__}: {error}"
+            complain(f"RefDesk met an unexpected error ({unexpected}). {log_error(error)}")
         sys.exit(UNREADABLE)

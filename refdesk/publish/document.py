@@ -240,3 +240,9 @@ class Document(Struct, frozen=True):
     blocks: tuple[Block, ...]
     footer: str = ""
     """At the foot of each printed page."""
+
+
+def section(title: str, blocks: Iterable[Block], level: int = 1) -> list[Block]:
+    """Nothing, not even the heading, if there are no blocks."""
+    body = list(blocks)
+    return [Heading(title, level), *body] if body else []

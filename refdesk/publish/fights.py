@@ -6,7 +6,7 @@ from refdesk.errors import InputError
 from refdesk.fight.actions import full_stop
 from refdesk.fight.cards import Card, cards, course, tracks
 from refdesk.fight.chronicle import Chronicle, Exchange
-from refdesk.fight.entries import Call, Effect, Lift, Override, Reorder, Roll
+from refdesk.fight.entries import Call, Effect, Entry, Lift, Note, Override, Reorder, Roll, Setup
 from refdesk.fight.events import Purpose, RoundBegan, Tone
 from refdesk.fight.fight import Fight
 from refdesk.fight.questions import Asking
@@ -26,9 +26,7 @@ def post_document(fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF) 
     """
     told = _told(fight, _exchanges_since(fight, since), detail)
     opening = [_opening(fight)] if since < 0 else []
-    void = f"This fight is void, and none of its awards stand: {full_stop(fight.state.void)}"
-    closing = [d.Paragraph.of(d.bold(void))] if fight.state.void else _standing(fight)
-    return Document(fight.title, (*opening, *told, *closing))
+    return Document(fight.title, (*opening, *told, *_standing(fight)))
 
 
 def exchange_document(fight: Fight, entry: int, detail: Detail = Detail.BRIEF) -> Document:
@@ -68,11 +66,21 @@ def fight_document(
         d.Heading("Starting sheets"),
         *_starting_sheets(fight),
         *_told(fight, exchanges, detail),
-        *_standing(fight, heading="How things stand"),
+        *d.section("How things stand", _standing(fight)),
         *_interventions(fight, exchanges),
         *_rulings(fight),
     )
     return Document(fight.title, blocks, d.dotted(league, _overrides(fight), _dice(fight)))
+
+
+def latest_public(fight: Fight) -> int:
+    """The number of the last entry that the players may hear of."""
+    numbers = reversed(range(len(fight.log)))
+    return next(number for number in numbers if not is_private(fight.log[number].entry))
+
+
+def is_private(entry: Entry | None) -> bool:
+    return isinstance(entry, Note) and entry.private
 
 
 def _exchanges_since(fight: Fight, since: int) -> Iterator[Exchange]:
@@ -114,14 +122,18 @@ def _told(fight: Fight, exchanges: Iterable[Exchange], detail: Detail) -> Iterat
             else:
                 heading = "The fight"
             if heading != current:
-                yield d.Heading(current := heading)
+                current = heading
+                yield d.Heading(heading)
             yield told
 
 
-def _standing(fight: Fight, heading: str = "") -> Iterator[Block]:
+def _standing(fight: Fight) -> Iterator[Block]:
     """Each fighter's totals and counters, and who is next. A settled fight has none."""
     state, asked = fight.state, fight.question
-    if state.settled:
+    if state.void:
+        void = f"This fight is void, and none of its awards stand: {full_stop(state.void)}"
+        yield d.Paragraph.of(d.bold(void))
+    if state.void or state.settled:
         return
     everyone = cards(state)
     lines = [_counters(card) for card in everyone]
@@ -131,8 +143,6 @@ def _standing(fight: Fight, heading: str = "") -> Iterator[Block]:
     if asked.who:
         prompt = plain(asked.prompt) if asked.asking in (Asking.ANSWER, Asking.ROLL) else ""
         lines.append(d.joined([prompt, d.italic(f"{asked.summary}.")], " "))
-    if heading:
-        yield d.Heading(heading)
     yield d.Paragraph(d.joined(lines, "\n"))
 
 
@@ -177,8 +187,10 @@ def _rulings(fight: Fight) -> Iterator[Block]:
     """Paper has them all. A post names only those that depart from the game's defaults."""
     rows, departures = [], []
     for id_, ruling in fight.rules.rulings.items():
-        field, value = ruling.field, fight.state.rulings[id_]
-        shown, is_default = field.show(value), value == field.default
+        field = ruling.field
+        value = fight.state.rulings[id_]
+        shown = field.show(value)
+        is_default = value == field.default
         meaning = d.muted(ruling.explanations.get(str(value), ""))
         rows.append((field.label, shown if is_default else d.bold(f"{shown} (changed)"), meaning))
         if not is_default:
@@ -190,12 +202,13 @@ def _rulings(fight: Fight) -> Iterator[Block]:
 
 
 def _overrides(fight: Fight) -> str:
-    count = bool(fight.setup.force) + sum(
-        isinstance(entry, Override | Effect | Lift | Reorder | Call)
-        or bool(getattr(entry, "force", ""))
-        for entry in fight.entries
-    )
+    count = sum(1 for step in (fight.setup, *fight.entries) if _overrules(step))
     return f"{count or 'no'} override{'' if count == 1 else 's'}"
+
+
+def _overrules(step: Setup | Entry) -> bool:
+    is_forced = bool(getattr(step, "force", ""))
+    return is_forced or isinstance(step, Override | Effect | Lift | Reorder | Call)
 
 
 def _dice(fight: Fight) -> str:

@@ -115,12 +115,10 @@ def _one_line_cells(table: d.Table) -> d.Table:
 
 
 def table_as_rows(table: d.Table) -> Iterator[Row]:
-    """`Kael — Wins 3 · Losses 1`. A first column of places is set before the name."""
-    has_places = table.width > 2 and table.is_figures(0)
-    leading = 2 if has_places else 1
+    """`Kael — Wins 3 · Losses 1`"""
     for row in table.rows:
-        name = d.joined(([replace(run, bold=True) for run in cell] for cell in row[:leading]), ". ")
-        labelled = list(zip_longest(table.header, row, fillvalue=""))[leading:]
+        name = [replace(run, bold=True) for run in row[0]] if row else []
+        labelled = list(zip_longest(table.header, row, fillvalue=""))[1:]
         rest = d.joined(
             d.words(d.muted(f"{label} " if label else ""), cell) for label, cell in labelled if cell
         )

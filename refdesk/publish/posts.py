@@ -1,7 +1,7 @@
 """Posts: a document in a forum's markup, split where it would pass the forum's limit."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import ceil
 
 from msgspec import Struct
@@ -49,8 +49,12 @@ def posts(document: Document, forum: Forum) -> list[Post]:
 
 
 def as_text(document: Document, forum: Forum) -> str:
-    """All the posts, one after another, as a file holds them."""
-    return "\n\n".join(post.source for post in posts(document, forum))
+    return one_after_another(posts(document, forum))
+
+
+def one_after_another(written: Iterable[Post]) -> str:
+    """The posts' sources, as a file holds them."""
+    return "\n\n".join(post.source for post in written)
 
 
 def _number(number: int, count: int) -> Row:

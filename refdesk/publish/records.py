@@ -15,11 +15,12 @@ from msgspec.structs import replace
 
 from refdesk.errors import FileFault, InputError, Refused
 from refdesk.fight.engine import Played, apply
-from refdesk.fight.entries import Entry, Note, Plain, Setup
+from refdesk.fight.entries import Entry, Plain, Setup
 from refdesk.fight.events import Declared, Revealed
 from refdesk.fight.fight import Fight, results
 from refdesk.fight.state import State
 from refdesk.files import read_text
+from refdesk.publish.fights import is_private
 from refdesk.rules.library import load_ruleset, ruleset_files, ruleset_from_text
 from refdesk.rules.model import Ruleset
 
@@ -63,7 +64,8 @@ class Check(Struct, frozen=True):
     def verdict(self) -> str:
         if self.difference or self.fight is None:
             return self.difference
-        count, outcome = len(self.fight.entries), self.fight.outcome or "The fight is not over"
+        count = len(self.fight.entries)
+        outcome = self.fight.outcome or "The fight is not over"
         checked = "Its one entry gives" if count == 1 else f"All {count:,} entries give"
         return f"{self.fight.title}: {checked} the recorded results. {outcome}."
 
@@ -90,9 +92,10 @@ def write_record(fight: Fight) -> bytes:
 
 
 def _withheld(fight: Fight) -> set[int]:
-    private, secret = set(), set[int]()
+    private: set[int] = set()
+    secret: set[int] = set()
     for number, played in enumerate(fight.log):
-        if isinstance(played.entry, Note) and played.entry.private:
+        if is_private(played.entry):
             private.add(number)
         for event in played.events:
             if isinstance(event, Declared):

@@ -16,9 +16,10 @@ from refdesk.publish.document import (
     Words,
     bold,
     muted,
+    section,
 )
 from refdesk.publish.rulebook_examples import examples
-from refdesk.publish.rulebook_sheet import about_the_sheet, section
+from refdesk.publish.rulebook_sheet import about_the_sheet
 from refdesk.publish.rulebook_steps import Teller, dice_in_words, duration, outline, rule_in_words
 from refdesk.rules import steps as s
 from refdesk.rules.between import Between
@@ -43,10 +44,12 @@ def rulebook(rules: Ruleset, rulings: Mapping[str, Value] | None = None) -> Docu
     """`rulings` are a league's own, which the rulebook marks as in force."""
     teller = Teller(rules)
     blocks: list[Block] = [Title(rules.name, "Rulebook")]
-    blocks += [Paragraph.of(" ".join(rules.about.split()))] if rules.about else []
+    if rules.about:
+        blocks.append(Paragraph.of(" ".join(rules.about.split())))
     blocks += about_the_sheet(rules)
     blocks += section("The fight", _fight(rules, teller))
     blocks += section("Actions", _actions(rules.actions.values(), teller))
+    # Statuses are told first, though they stand later, since their steps may ask for answers.
     statuses = [block for each in rules.statuses.values() for block in _status(rules, each, teller)]
     blocks += section("Answers", _answers(teller))
     blocks += section("Statuses", statuses)
@@ -194,9 +197,9 @@ def _status(rules: Ruleset, status: StatusRule, teller: Teller) -> Iterator[Bloc
     teller.heading = status.label
     yield Heading(status.label, 2)
     lasts = duration(rules, status.lasts, status.counts)
-    blocked = sorted(
-        "every action" if id_ == "all" else in_sentence(label_for(id_)) for id_ in status.blocks
-    )
+    labels = {id_: each.label for id_, each in {**teller.answers, **rules.actions}.items()}
+    labels["all"] = "Every action"
+    blocked = sorted(in_sentence(labels.get(id_, label_for(id_))) for id_ in status.blocks)
     facts = [
         status.about,
         f"It lasts {lasts}." if lasts else "",

@@ -6,16 +6,10 @@ from refdesk.formula import values
 from refdesk.formula.terms import Constant
 from refdesk.formula.values import Kind, Value, capitalised, label_for, show
 from refdesk.formula.wording import words
-from refdesk.publish.document import Block, Bullets, Heading, Paragraph, Table, bold
+from refdesk.publish.document import Block, Bullets, Heading, Paragraph, Table, bold, section
 from refdesk.publish.rulebook_steps import rule_in_words
 from refdesk.rules.fields import Field
 from refdesk.rules.model import Derived, ItemList, Ruleset
-
-
-def section(title: str, blocks: Iterable[Block], level: int = 1) -> list[Block]:
-    """Nothing, not even the heading, if there are no blocks."""
-    body = list(blocks)
-    return [Heading(title, level), *body] if body else []
 
 
 def about_the_sheet(rules: Ruleset) -> list[Block]:
@@ -72,7 +66,8 @@ def _table(constant: Constant) -> Iterator[Block]:
     assert isinstance(table, values.Table)
     yield Heading(capitalised(constant.label), 2)
     rows = [(_key(table, key), cell) for key, cell in table.rows.items()]
-    rows += [] if table.otherwise is None else [("Any other", table.otherwise)]
+    if table.otherwise is not None:
+        rows.append(("Any other", table.otherwise))
     inner = [cell for _, cell in rows if isinstance(cell, values.Table)]
     if type_.kind is not Kind.TABLE or len(inner) < len(rows):
         yield Table.of([], ([bold(key), show(cell, type_)] for key, cell in rows))

@@ -110,7 +110,7 @@ def _page(profile: Profile, footer: str) -> Iterator[Block]:
         yield d.Table.of((), ((*_worked(pool), d.muted(f"now {_PENCIL}")) for pool in pools))
     yield from _groups(profile, review)
     given = {figure.lines for figure in (*tiles, *pools)}
-    if derived := [figure for figure in review.derived() if figure.lines not in given]:
+    if derived := [each for each in review.derived() if each.error or each.lines not in given]:
         yield d.Heading("Worked out")
         has_sum = {figure.id: bool(_sum(figure) or figure.error) for figure in derived}
         yield d.Facts.of(
@@ -136,7 +136,8 @@ def _worked(figure: Figure) -> tuple[d.Wording, d.Wording]:
 
 
 def _groups(profile: Profile, review: Review) -> Iterator[Block]:
-    sheet, tiled = profile.sheet, profile.rules.display.tiles
+    sheet = profile.sheet
+    tiled = profile.rules.display.tiles
     for group in profile.rules.groups:
         blocks: list[Block] = []
         fields = [m for m in group.members if isinstance(m, Field) and m.id not in tiled]

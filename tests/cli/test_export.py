@@ -1,12 +1,13 @@
-import errno
 import json
-import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from durability.children import on_linux
 from playing import CASES
+from publish.obstacles import each_obstacle
 from publish.readers import pdf_pages, pdf_text
 from refdesk.publish.forums import CHOSEN, FORUMS, OWN, Forum, describe
 from refdesk.rules.sheet import read_sheet
@@ -33,6 +34,8 @@ def test_the_format_is_the_leagues_own_forum_unless_one_is_given(export, empty_l
     empty_league.settings.put(CHOSEN, "ours")
     assert export("sheet", "Ryker")[1].startswith("Name: Ryker\n")
     assert export("sheet", "Ryker", "--format", "Discord")[1].startswith("**Name:** Ryker\n")
+    empty_league.settings.put(OWN, {"ours": {"id": "ours", "limit": "damaged"}})
+    assert export("sheet", "Ryker")[1].startswith("[b]Name:[/b] Ryker\n")
 
 
 def test_a_files_name_implies_a_pdf_or_a_record(export, cli, tmp_path):
@@ -105,14 +108,27 @@ def test_an_export_never_replaces_the_league(export, empty_league):
     assert export("fight", 1)[0] == 0
 
 
-def test_a_full_disk_leaves_the_old_file_as_it_was(export, tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+@on_linux
+@each_obstacle
+def test_a_file_that_cannot_be_written_is_left_as_it_was(export, tmp_path, obstacle, cause):
+    folder = tmp_path / "prints"
+    folder.mkdir()
+    path = folder / "latest.pdf"
+    export("sheet", "Ryker", "--out", path)
+    old = path.read_bytes()
+    with obstacle(folder):
+        outcome = export("fight", 1, "--out", path)
+    assert outcome == (2, "", f"{path} can't be written: {cause}.\n")
+    assert [file.read_bytes() for file in folder.iterdir()] == [old]
 
-    old = tmp_path / "posts" / "post.txt"
-    old.parent.mkdir()
-    old.write_text("last week's")
-    monkeypatch.setattr(os, "fsync", full)
-    status, _, err = export("fight", 1, "--out", old)
-    assert (status, "No space left" in err) == (2, True)
-    assert [file.read_text() for file in old.parent.iterdir()] == ["last week's"]
+
+@on_linux
+@pytest.mark.parametrize("command", [("export", "blank", "tub"), ("check", "tub")])
+def test_standard_output_on_a_full_disk_is_named_as_the_cause(command, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    with Path("/dev/full").open("wb") as full:
+        done = subprocess.run(
+            [sys.executable, "-m", "refdesk", *command], stdout=full, stderr=subprocess.PIPE
+        )
+    assert done.stderr == b"The output can't be written: No space left on device.\n"
+    assert done.returncode == 2

@@ -94,6 +94,14 @@ def test_the_whole_fight_has_its_overrides_and_the_sheet_of_a_late_joiner(duel):
     assert "Speed 77" in told.partition("Round 1")[0]
 
 
+def test_nobody_is_next_in_a_void_fight(empty_league, duel):
+    empty_league.start_scripted(duel.rules, duel.setup)
+    void = empty_league.fights.void(1, "a mix-up").fight
+    for document in (post_document(void), fight_document(void)):
+        assert text(document).endswith("none of its awards stand: a mix-up.")
+        assert "to act" not in text(document)
+
+
 def test_the_awards_can_be_posted_alone(duel):
     awards = text(awards_document(duel))
     assert "Kael: +150 credits, +2 stat points." in awards

@@ -19,7 +19,7 @@ from refdesk.publish.paper import Paper, to_pdf, usual_paper
 from refdesk.publish.pdf import fonts
 from refdesk.publish.pdf.lines import Setter, Style
 from refdesk.publish.sheets import Profile, blank_sheet_document, sheets_document
-from refdesk.rules.library import load_ruleset
+from refdesk.rules.library import load_ruleset, ruleset_from_text, starter_text
 from refdesk.rules.sheet import read_sheet
 
 
@@ -84,6 +84,14 @@ def test_a_sheet_shows_its_formulas_and_its_faults():
     assert "15 + 3 × (5 + 0) = 30" in text
     assert "level 10 allows 40" in text
     assert "sheet breaks the rules" in text
+
+
+def test_a_value_that_cannot_be_worked_out_is_printed_with_the_reason():
+    text = starter_text().replace("derived:\n", "derived:\n  ratio: strength / xp\n")
+    rules = ruleset_from_text("mine", text)
+    profile = Profile(rules, "Kai", read_sheet(rules, {}))
+    printed = pdf_text(to_pdf(sheets_document([profile])).data)
+    assert f"Ratio ? {profile.review().figure('ratio').error}" in printed
 
 
 def test_a_portrait_is_drawn_and_a_damaged_one_is_passed_over():

@@ -14,7 +14,7 @@ from refdesk.publish.posts import as_text, posts
 from refdesk.publish.preview import SCREEN, post_html
 
 each_forum = pytest.mark.parametrize("forum", FORUMS.values(), ids=list(FORUMS))
-STANDINGS = d.Table.of(["Place", "Fighter", "Wins"], [["1", "Kael", "3"], ["2", "Rusk", ""]])
+STANDINGS = d.Table.of(["Place", "Wins"], [["1. Kael", "3"], ["2. Rusk", ""]])
 
 
 def of(*blocks):
@@ -116,6 +116,11 @@ def test_a_table_is_a_table_only_where_the_forum_has_them():
     assert "[tr][th]Place[/th]" in as_text(of(STANDINGS), FORUMS["xenforo"])
     assert "[tr][td][b]Place[/b][/td]" in as_text(of(STANDINGS), FORUMS["smf"])
     assert as_text(of(STANDINGS), TEXT) == "1. Kael — Wins 3\n2. Rusk"
+
+
+def test_a_row_that_is_named_by_a_number_keeps_every_label():
+    table = d.Table.of(["Name", "Level", "Speed"], [["17", "3", "40"]])
+    assert as_text(of(table), TEXT) == "17 — Level 3 · Speed 40"
 
 
 def test_each_part_of_a_split_table_has_the_header():

@@ -6,7 +6,10 @@ from PySide6.QtGui import QColor
 from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QDialog, QFileDialog, QMenu
 
+from durability.children import on_linux
+from publish.obstacles import each_obstacle
 from publish.readers import pdf_pages, pdf_text
+from refdesk.errors import InputError
 from refdesk.fight.entries import Note
 from refdesk.publish.document import Document, Paragraph
 from refdesk.publish.forums import Escaping
@@ -15,7 +18,9 @@ from refdesk.publish.records import write_record
 from refdesk_ui import menus
 from refdesk_ui.exporting import commands
 from refdesk_ui.exporting.choices import usual_forum
+from refdesk_ui.exporting.dialog import ExportDialog
 from refdesk_ui.exporting.forum_dialog import ForumDialog
+from refdesk_ui.exporting.output import Subject
 
 pytestmark = pytest.mark.usefixtures("duel")
 
@@ -109,6 +114,52 @@ def test_a_failed_save_and_missing_characters_are_said_in_the_dialog(desk, ready
     path = save(dialog, tmp_path / "gone")
     assert path.name == "a b c.pdf"
     assert "can't be written" in dialog.notice.text()
+
+
+@on_linux
+@each_obstacle
+def test_a_file_that_cannot_be_written_is_left_as_it_was(desk, save, tmp_path, obstacle, cause):
+    folder = tmp_path / "prints"
+    folder.mkdir()
+    dialog = commands.export_fight(desk, 1)
+    path = save(dialog, folder)
+    path.write_text("last week's")
+    desk.preferences.sync()
+    with obstacle(folder):
+        dialog.save(path)
+    assert dialog.notice.text() == f"{path} can't be written: {cause}."
+    assert "Saved" not in dialog.status.text()
+    assert [file.read_text() for file in folder.iterdir()] == ["last week's"]
+    save(dialog, folder)
+    assert not dialog.notice.text()
+    assert "Rusk v Kael" in pdf_text(path.read_bytes())
+
+
+def test_an_export_never_replaces_the_league(desk, ready):
+    dialog = ready(commands.export_fight(desk, 1))
+    dialog.save(desk.league.path)
+    assert "the league itself" in dialog.notice.text()
+
+
+def test_an_export_that_fails_shows_nothing_of_the_one_before(qtbot, desk, ready):
+    def broken(_detail):
+        raise InputError("This sheet can't be read.")
+
+    sound = Subject("Sound", "", lambda _: Document("", (Paragraph.of("Kael"),)))
+    dialog = ready(ExportDialog(desk, [sound, Subject("Broken", "", broken)]))
+    dialog.format.pick("text")
+    ready(dialog).subject.setCurrentText("Broken")
+    qtbot.waitUntil(lambda: "can't be read" in dialog.notice.text())
+    assert dialog.preview.toPlainText() == dialog.source.toPlainText() == ""
+    assert dialog.pages.pages is None
+
+
+def test_the_latest_exchange_is_the_last_that_the_players_may_hear_of(desk, duel, ready):
+    desk.league.fights.enter(1, *duel[:2], Note("watch Kael", private=True))
+    dialog = commands.export_fight(desk, 1)
+    dialog.format.pick("text")
+    dialog.subject.setCurrentText("Latest exchange")
+    assert "Kael attacks Rusk with Blast" in ready(dialog).source.toPlainText()
 
 
 def test_printing_sends_the_chosen_pages_to_the_printer(qtbot, desk, ready, monkeypatch, tmp_path):

@@ -90,6 +90,13 @@ def test_the_forum_and_the_working_are_the_leagues(new_pane, duel, enter):
         assert "×" not in pane.source.toPlainText()
 
 
+def test_a_forum_that_the_league_cannot_store_is_not_shown_as_chosen(pane, desk):
+    desk.league.store.database.execute_sql("PRAGMA query_only = ON")
+    pane.forum.pick("discord")
+    assert "Nothing was changed" in pane.notice.text()
+    assert pane.forum.currentText() == "BBCode"
+
+
 def test_parts_are_copied_in_turn_and_count_only_once_all_have_gone(pane, desk, enter, clipboard):
     pane.forum.pick("discord")
     enter(*(Note(f"{word} " * 300) for word in ("one", "two", "six")))

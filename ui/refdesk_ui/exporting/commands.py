@@ -37,15 +37,16 @@ def export_any_fight(
     """With no `number`, a fight from outside the league."""
     stem = f"Fight {number}, {fight.title}" if number else fight.title
     whole = partial(fights.fight_document, fight, number, league=desk.league.name if number else "")
-    subjects = [Subject("Whole fight", stem, whole, True, partial(write_record, fight))]
+    record = partial(write_record, fight)
+    subjects = [Subject("Whole fight", stem, whole, has_working=True, record=record)]
     if entry is not None or not fight.state.settled:
         label = "Latest exchange" if entry is None else "Selected exchange"
-        entry = len(fight.log) - 1 if entry is None else entry
+        entry = fights.latest_public(fight) if entry is None else entry
         exchange = partial(fights.exchange_document, fight, entry)
-        subjects.append(Subject(label, f"{stem}, entry {entry}", exchange, True))
+        subjects.append(Subject(label, f"{stem}, entry {entry}", exchange, has_working=True))
     if fight.state.settled:
         awards = partial(fights.awards_document, fight)
-        subjects.append(Subject("Awards", f"{stem}, awards", awards, True))
+        subjects.append(Subject("Awards", f"{stem}, awards", awards, has_working=True))
     return _opened(desk, *subjects)
 
 
@@ -78,9 +79,15 @@ def _fighters(desk: Desk, ids: Iterable[int]) -> list[Subject]:
 
     def profiles() -> Iterable[Profile]:
         for member in members:
-            rules, portrait = games[member.game], portraits[member.id]
-            sheet = member.sheet(rules)
-            yield Profile(rules, member.name, sheet, rulings[rules.id], member.player, portrait)
+            rules = games[member.game]
+            yield Profile(
+                rules,
+                member.name,
+                member.sheet(rules),
+                rulings=rulings[member.game],
+                player=member.player,
+                portrait=portraits[member.id],
+            )
 
     label = members[0].name if len(members) == 1 else "Sheets"
     sheets = Subject(label, label, lambda _: sheets_document(profiles(), name, date.today()))

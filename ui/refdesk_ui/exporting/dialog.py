@@ -8,11 +8,10 @@ from PySide6.QtCore import QLocale, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QPageSize
 from PySide6.QtWidgets import QDialog, QFileDialog, QStackedWidget
 
-from refdesk.errors import InputError
-from refdesk.files import write_whole
 from refdesk.publish.exchanges import Detail
 from refdesk.publish.forums import CHOSEN, PDF, RECORD
 from refdesk.publish.paper import Paper, usual_paper
+from refdesk.publish.saving import save_export
 from refdesk_ui.desk import Desk
 from refdesk_ui.exporting import choices
 from refdesk_ui.exporting.output import Output, Subject, as_pdf, as_posts, as_record
@@ -37,7 +36,8 @@ _ABOUT_RECORDS = (
 class ExportDialog(QDialog):
     def __init__(self, desk: Desk, subjects: Sequence[Subject]) -> None:
         super().__init__(desk.window)
-        self._desk, self._subjects = desk, subjects
+        self._desk = desk
+        self._subjects = subjects
         self._job: Job[Output] | None = None
         self._ticker = QTimer(self, interval=_PROGRESS_MS)
         self._ticker.timeout.connect(self._show_progress)
@@ -52,7 +52,8 @@ class ExportDialog(QDialog):
         self.paper = Picker("Paper size", ((paper.label, paper) for paper in Paper))
         self.part = Picker("Post")
         self.preview, self.source, self.pages = Rendering(), Source(), PagesView()
-        self.caution, self.notice, self.status = Notice(), Notice(), Elided(role="muted")
+        self.caution, self.notice = Notice(), Notice()
+        self.status = Elided(role="muted")
         self.print_button = button("Print…", self._ask_to_print)
         self.save_button = button("Save…", self._ask_where)
         self.copy_button = button("Copy", self.copy, "primary")
@@ -60,6 +61,7 @@ class ExportDialog(QDialog):
         self._restore_choices()
         for picker in (self.subject, self.format, self.working, self.paper):
             picker.currentIndexChanged.connect(self._make)
+        self.paper.currentIndexChanged.connect(self._remember_paper)
         self.part.currentIndexChanged.connect(self._show_post)
         action(self, "Save", self.save_button.click, QKeySequence.StandardKey.Save)
         action(self, "Print", self.print_button.click, QKeySequence.StandardKey.Print)
@@ -80,10 +82,9 @@ class ExportDialog(QDialog):
 
     def save(self, path: Path) -> None:
         assert self.output is not None
+        self.status.setText("")
         with self.notice.catching():
-            if path.exists() and path.samefile(self._desk.league.path):
-                raise InputError(f"{path} is the league itself. Save to another file.")
-            write_whole(path, self.output.data)
+            save_export(path, self.output.data, league=self._desk.league.path)
             self._desk.preferences.setValue("export/folder", str(path.parent))
             self.status.setText(f"Saved as {path}")
 
@@ -128,7 +129,8 @@ class ExportDialog(QDialog):
         self.format.offer([("PDF", PDF), *choices.forum_options(self._desk.league), *record])
 
     def _work(self) -> Callable[[Report], Output]:
-        subject, detail = self._subject(), Detail(self.working.picked)
+        subject = self._subject()
+        detail = Detail(self.working.picked)
         if self.format.picked == PDF:
             return partial(as_pdf, subject, detail, Paper(self.paper.picked))
         if self.format.picked == RECORD and subject.record:
@@ -138,11 +140,19 @@ class ExportDialog(QDialog):
 
     def _make(self) -> None:
         self._offer_formats()
-        is_pdf, is_record = self.format.picked == PDF, self.format.picked == RECORD
+        self._follow_format()
+        if self._job is not None:
+            self._job.cancel()
+        self._take(None)
+        self._job = Job(self, self._work(), self._take, self._fail)
+        self._ticker.start()
+
+    def _follow_format(self) -> None:
+        is_pdf = self.format.picked == PDF
+        is_record = self.format.picked == RECORD
         is_post = not is_pdf and not is_record
-        self._views.setCurrentWidget(
-            self._posts if is_post else self.pages if is_pdf else self._about_records
-        )
+        views = {PDF: self.pages, RECORD: self._about_records}
+        self._views.setCurrentWidget(views.get(str(self.format.picked), self._posts))
         self.working.setVisible(self._subject().has_working and not is_record)
         self.paper.setVisible(is_pdf)
         self.print_button.setVisible(is_pdf)
@@ -150,13 +160,9 @@ class ExportDialog(QDialog):
         set_role(self.save_button, "" if is_post else "primary")
         (self.copy_button if is_post else self.save_button).setDefault(True)
         self._desk.preferences.setValue("export/to", "forum" if is_post else "paper")
-        if self.sender() is self.paper:
-            self._desk.preferences.setValue("export/paper", Paper(self.paper.picked).value)
-        if self._job is not None:
-            self._job.cancel()
-        self._take(None)
-        self._job = Job(self, self._work(), self._take, self._fail)
-        self._ticker.start()
+
+    def _remember_paper(self) -> None:
+        self._desk.preferences.setValue("export/paper", Paper(self.paper.picked).value)
 
     def _show_progress(self) -> None:
         """In the dialog's own foot, since closing it or picking afresh is the way to cancel."""
@@ -182,8 +188,10 @@ class ExportDialog(QDialog):
             self._show_post()
 
     def _fail(self, message: str) -> None:
-        self._ticker.stop()
-        self.status.setText("")
+        self._take(None)
+        self.pages.show_pages(None)
+        self.preview.clear()
+        self.source.clear()
         self.notice.say(message)
 
     def _show_post(self) -> None:
@@ -223,4 +231,4 @@ class ExportDialog(QDialog):
         asking.setMinMax(1, pages.count)
         if asking.exec():
             work = partial(pages.print_on, printer)
-            Job(self, work, lambda _: self.status.setText("Printed."), self._fail, "Printing…")
+            Job(self, work, lambda _: self.status.setText("Printed."), self.notice.say, "Printing…")

@@ -6,12 +6,11 @@ from functools import partial
 from msgspec import Struct
 
 from refdesk.fight.engine import Played
-from refdesk.fight.entries import Note
 from refdesk.fight.fight import Fight
 from refdesk.league import League
 from refdesk.league.fights import Kept
 from refdesk.publish.exchanges import Detail
-from refdesk.publish.fights import post_document
+from refdesk.publish.fights import latest_public, post_document
 from refdesk.publish.forums import Forum
 from refdesk.publish.posts import Post, posts
 from refdesk_ui.exporting.choices import usual_detail, usual_forum
@@ -19,6 +18,7 @@ from refdesk_ui.exporting.choices import usual_detail, usual_forum
 _MOST_PREVIEWED = 40
 """Entries. A preview is redone at every one, and must not slow down with a long backlog."""
 _MOST_AT_ONCE = 300
+"""Entries. A post of more is written off the window's thread."""
 
 
 class Draft(Struct, frozen=True):
@@ -34,10 +34,8 @@ class Draft(Struct, frozen=True):
     def still_tells(self, kept: Kept, league: League) -> bool:
         log = kept.fight.log
         is_intact = self.until < len(log) and log[self.until] is self.last
-        return is_intact and (self.forum, self.detail) == (
-            usual_forum(league),
-            usual_detail(league),
-        )
+        is_as_chosen = self.forum == usual_forum(league) and self.detail is usual_detail(league)
+        return is_intact and is_as_chosen
 
 
 class Preview(Struct, frozen=True):
@@ -95,14 +93,15 @@ class Outbox:
 
     def _under_way(self, kept: Kept) -> Draft | None:
         draft = self._sent
-        has_more = draft and self._copied < len(draft.posts)
-        return draft if draft and has_more and draft.still_tells(kept, self._league) else None
+        if draft and self._copied < len(draft.posts) and draft.still_tells(kept, self._league):
+            return draft
+        return None
 
     def _since(self, kept: Kept) -> int:
         """With nothing new, the last post again. After a restart, that is its last exchange."""
         if _has_news(kept):
             return kept.copied
-        before_latest = _latest(kept) - 1
+        before_latest = latest_public(kept.fight) - 1
         return min(self._sent.since, before_latest) if self._sent else before_latest
 
     def _drafting(self, kept: Kept, since: int) -> Callable[[], Draft]:
@@ -116,12 +115,5 @@ def _draft(fight: Fight, since: int, forum: Forum, detail: Detail) -> Draft:
     return Draft(since, len(fight.log) - 1, fight.log[-1], forum, detail, written)
 
 
-def _latest(kept: Kept) -> int:
-    """The number of the last entry that the players may hear of."""
-    log = kept.fight.log
-    entries = ((number, log[number].entry) for number in reversed(range(len(log))))
-    return next(n for n, entry in entries if not (isinstance(entry, Note) and entry.private))
-
-
 def _has_news(kept: Kept) -> bool:
-    return _latest(kept) > kept.copied
+    return latest_public(kept.fight) > kept.copied

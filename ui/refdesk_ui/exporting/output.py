@@ -9,7 +9,7 @@ from refdesk.publish.document import Document
 from refdesk.publish.exchanges import Detail
 from refdesk.publish.forums import Forum
 from refdesk.publish.paper import Paper, to_pdf
-from refdesk.publish.posts import Post, posts
+from refdesk.publish.posts import Post, one_after_another, posts
 from refdesk_ui.widgets.jobs import Report
 
 _NOT_IN_FILE_NAMES = re.compile(r'[\x00-\x1f<>:"/\\|?*]+')
@@ -40,8 +40,7 @@ class Output(Struct, frozen=True):
 
 def as_posts(subject: Subject, detail: Detail, forum: Forum, _: Report) -> Output:
     written = posts(subject.build(detail), forum)
-    text = "\n\n".join(post.source for post in written)
-    return Output(f"{text}\n".encode(), ".txt", tuple(written))
+    return Output(f"{one_after_another(written)}\n".encode(), ".txt", tuple(written))
 
 
 def as_pdf(subject: Subject, detail: Detail, paper: Paper, report: Report) -> Output:

@@ -29,7 +29,8 @@ class Pages:
     def __init__(self, data: bytes) -> None:
         self._data = data
         with _pdfium, self._open() as document:
-            self.count, self.size = len(document), QSizeF(*document.get_page_size(0))
+            self.count = len(document)
+            self.size = QSizeF(*document.get_page_size(0))
 
     def _open(self) -> "PdfDocument":
         from pypdfium2 import PdfDocument  # only once a PDF is wanted, for a quick start
@@ -41,12 +42,14 @@ class Pages:
         """`scale` is in pixels to the point."""
         with _pdfium, self._open() as document:
             bitmap = document[index].render(scale, rev_byteorder=True)
-            pixels, shape = bytes(bitmap.buffer), (bitmap.width, bitmap.height, bitmap.stride)
+            pixels = bytes(bitmap.buffer)
+            shape = (bitmap.width, bitmap.height, bitmap.stride)
             bitmap.close()
         return QImage(pixels, *shape, QImage.Format.Format_RGB888).copy()
 
     def print_on(self, printer: "QPrinter", report: Report) -> None:
-        first, last = printer.fromPage() or 1, min(printer.toPage() or self.count, self.count)
+        first = printer.fromPage() or 1
+        last = min(printer.toPage() or self.count, self.count)
         printer.setFullPage(True)
         painter = QPainter()
         if not painter.begin(printer):
@@ -78,7 +81,7 @@ class PagesView(QAbstractScrollArea):
         self.pages: Pages | None = None
         self._picture = lru_cache(maxsize=4)(Pages.picture)
 
-    def show_pages(self, pages: Pages) -> None:
+    def show_pages(self, pages: Pages | None) -> None:
         self.pages = pages
         self._picture.cache_clear()
         self._fit()
@@ -92,7 +95,8 @@ class PagesView(QAbstractScrollArea):
             painter.fillRect(self.viewport().rect(), QColor(colours().track))
             if (pages := self.pages) is None:
                 return
-            page, scrolled = self._first_page(pages), self.verticalScrollBar().value()
+            page = self._first_page(pages)
+            scrolled = self.verticalScrollBar().value()
             pitch = page.height() + GAP
             scale = page.width() * self.devicePixelRatioF() / pages.size.width()
             last = min(pages.count - 1, (scrolled + self.viewport().height()) // pitch)
@@ -107,7 +111,7 @@ class PagesView(QAbstractScrollArea):
         return QRect((room - width) // 2, GAP, width, height)
 
     def _fit(self) -> None:
-        if self.pages is not None:
-            length = GAP + self.pages.count * (self._first_page(self.pages).height() + GAP)
-            self.verticalScrollBar().setRange(0, max(0, length - self.viewport().height()))
-            self.verticalScrollBar().setPageStep(self.viewport().height())
+        pages = self.pages
+        length = GAP + pages.count * (self._first_page(pages).height() + GAP) if pages else 0
+        self.verticalScrollBar().setRange(0, max(0, length - self.viewport().height()))
+        self.verticalScrollBar().setPageStep(self.viewport().height())

@@ -1,6 +1,6 @@
 """The board's Post panel: everything since the last copy, ready to paste."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeySequence, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QStackedWidget
 
@@ -25,7 +25,9 @@ _WIDE_ENOUGH_FOR_SHORTCUT = 440
 class PostPane(Panel):
     def __init__(self, desk: Desk, number: int) -> None:
         super().__init__("Post")
-        self._desk, self._league, self._number = desk, desk.league, number
+        self._desk = desk
+        self._league = desk.league
+        self._number = number
         self._outbox = Outbox(desk.league, number)
         self._part = ""
         self.status = Elided(role="muted")
@@ -82,7 +84,8 @@ class PostPane(Panel):
         self._soon.start()
 
     def _arrange(self) -> None:
-        views, switch = QStackedWidget(), QButtonGroup(self)
+        views = QStackedWidget()
+        switch = QButtonGroup(self)
         for view, choice in (
             (self.preview, self.preview_button),
             (self.source, self.source_button),
@@ -117,18 +120,16 @@ class PostPane(Panel):
             self._soon.start()
 
     def _follow_settings(self) -> None:
-        for picker in (self.forum, self.working):
-            picker.blockSignals(True)
-        self.forum.offer(choices.forum_options(self._league))
-        self.forum.pick(choices.usual_forum(self._league).id)
-        self.working.pick(choices.usual_detail(self._league))
-        for picker in (self.forum, self.working):
-            picker.blockSignals(False)
+        with QSignalBlocker(self.forum), QSignalBlocker(self.working):
+            self.forum.offer(choices.forum_options(self._league))
+            self.forum.pick(choices.usual_forum(self._league).id)
+            self.working.pick(choices.usual_detail(self._league))
 
     def _remember(self) -> None:
         with self.notice.catching(), self._league.together():
             self._league.settings.put(CHOSEN, str(self.forum.picked))
             self._league.settings.put(choices.WORKING, Detail(self.working.picked).value)
+        self._follow_settings()  # which are as they were, if the league could not store these
 
     def _refresh(self) -> None:
         with self.notice.catching():

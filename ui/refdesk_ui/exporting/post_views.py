@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 from refdesk.publish.document import muted
 from refdesk.publish.forums import Forum
 from refdesk.publish.layout import GAP, Row
-from refdesk.publish.posts import Post
+from refdesk.publish.posts import Post, one_after_another
 from refdesk.publish.preview import post_html
 from refdesk_ui.widgets.layout import keep_room_for_scroll_bar
 
@@ -35,7 +35,7 @@ class Source(QPlainTextEdit):
         _for_reading(self, "Source of the post")
 
     def show_posts(self, posts: Sequence[Post]) -> None:
-        self.setPlainText("\n\n".join(post.source for post in posts))
+        self.setPlainText(one_after_another(posts))
 
 
 def scroll_to_end(view: QTextEdit | QPlainTextEdit) -> None:

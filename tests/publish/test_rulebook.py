@@ -1,0 +1,25 @@
+from refdesk.publish.forums import TEXT
+from refdesk.publish.posts import as_text
+from refdesk.publish.rulebook import rulebook
+from refdesk.rules.library import ruleset_from_text
+
+GAME = """
+name: Mine
+sheet:
+  speed: 1
+pools:
+  hp: 10
+statuses:
+  dazed: {blocks: [atk, dge]}
+actions:
+  atk:
+    label: Strike
+    inputs: {target: one of enemies}
+    steps: [{ask: target, answers: [dge]}]
+answers:
+  dge: {label: Dodge}
+"""
+
+
+def test_a_status_names_what_it_blocks_as_the_players_know_it():
+    assert "It blocks dodge, strike." in as_text(rulebook(ruleset_from_text("mine", GAME)), TEXT)
