@@ -7,6 +7,7 @@ import click
 FAILED = 1
 """A check, an expectation, a limit or a verification failed."""
 UNREADABLE = 2
+"""Input that can't be read, or output that can't be written."""
 
 league_option = click.option(
     "--league",

@@ -77,10 +77,11 @@ def _start(script: Script, league: "League") -> "tuple[Kept, list[str]]":
 
 
 def _play(script: Script, as_json: bool, league: "League | None") -> int:
-    file, status = script.node.file, 0
+    file = script.node.file
+    status = 0
     entries: list[Plain] = []
     try:
-        for number, beat in enumerate(_beats(script, league, as_json), 1):
+        for number, beat in enumerate(_beats(script, league, quietly=as_json), 1):
             if as_json:
                 entries.append(_entry(beat.refusal, snapshot(beat.fight.state)))
             elif beat.cue.given:
@@ -90,7 +91,8 @@ def _play(script: Script, as_json: bool, league: "League | None") -> int:
                 status = FAILED
     except Refused as refusal:
         complain(f"{file}: This fight can't start. {refusal}")
-        entries, status = [_entry(str(refusal), {}) for _ in script.cues], FAILED
+        entries = [_entry(str(refusal), {}) for _ in script.cues]
+        status = FAILED
     if as_json:
         click.echo(json.dumps({"file": file, "entries": entries}))
     return status
@@ -100,7 +102,7 @@ def _entry(refusal: str, state: Plain) -> Plain:
     return {"accepted": not refusal, "reason": refusal or None, "state": state}
 
 
-def _beats(script: Script, league: "League | None", quietly: bool) -> Iterator[Beat]:
+def _beats(script: Script, league: "League | None", *, quietly: bool) -> Iterator[Beat]:
     """Begin the fight and play it, storing each entry if there is a league."""
     with script.node["fighters"].blamed():
         kept, remarks = _start(script, league) if league else (None, [])

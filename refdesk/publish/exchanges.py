@@ -44,7 +44,8 @@ def _story(sentences: list[Said]) -> Words:
     runs: list[Run] = []
     was_narration = False
     for said in sentences:
-        is_narration, ink = said.tone is Tone.NARRATION, _INKS.get(said.tone, Ink.PLAIN)
+        is_narration = said.tone is Tone.NARRATION
+        ink = _INKS.get(said.tone, Ink.PLAIN)
         if runs:
             runs.append(Run("\n" if is_narration or was_narration else " "))
         runs += (

@@ -19,7 +19,7 @@ OWN = "forums"
 TAGS = ("b", "i", "color", "size", "table", "th")
 """Every tag that a post can use. `table` brings `tr` and `td` with it."""
 LEAST_LIMIT = 200
-_PORTABLE = frozenset({"b", "i", "color"})
+_PORTABLE_TAGS = frozenset({"b", "i", "color"})
 
 
 class Markup(Enum):
@@ -49,7 +49,7 @@ class Forum(Struct, frozen=True, forbid_unknown_fields=True):
     id: str
     name: str
     markup: Markup = Markup.BBCODE
-    tags: frozenset[str] = _PORTABLE
+    tags: frozenset[str] = _PORTABLE_TAGS
     limit: int | None = 10_000
     counting: Counting = Counting.CHARACTERS
     escaping: Escaping = Escaping.JOINERS
@@ -70,26 +70,30 @@ class Forum(Struct, frozen=True, forbid_unknown_fields=True):
         return size + source.count("\n")
 
 
-def _with_tables(id_: str, name: str, limit: int, no_parse: str, size: str, *more: str) -> Forum:
+def _with_tables(
+    id_: str, name: str, *, limit: int, no_parse: str, title_size: str, has_th: bool = False
+) -> Forum:
     return Forum(
         id_,
         name,
-        tags=_PORTABLE | {"size", "table", *more},
+        tags=frozenset(TAGS) if has_th else frozenset(TAGS) - {"th"},
         limit=limit,
         escaping=Escaping.NO_PARSE_TAG,
         no_parse=no_parse,
-        title_size=size,
+        title_size=title_size,
     )
 
 
 PORTABLE = Forum("bbcode", "BBCode")
-TEXT = Forum("text", "Plain text", Markup.PLAIN, frozenset(), None, escaping=Escaping.NONE)
+TEXT = Forum(
+    "text", "Plain text", Markup.PLAIN, tags=frozenset(), limit=None, escaping=Escaping.NONE
+)
 _SHIPPED = (
     PORTABLE,
     Forum(
         "phpbb",
         "phpBB",
-        tags=_PORTABLE | {"size"},
+        tags=_PORTABLE_TAGS | {"size"},
         limit=60_000,
         counting=Counting.HTML,
         escaping=Escaping.ZERO_WIDTH_SPACES,
@@ -99,22 +103,22 @@ _SHIPPED = (
     Forum(
         "mybb",
         "MyBB",
-        tags=_PORTABLE | {"size"},
+        tags=_PORTABLE_TAGS | {"size"},
         limit=65_535,
         counting=Counting.BYTES,
         escaping=Escaping.ENTITIES,
         title_size="14",
     ),
-    _with_tables("smf", "SMF", 20_000, "nobbc", "14pt"),
-    _with_tables("xenforo", "XenForo", 10_000, "plain", "5", "th"),
-    _with_tables("vbulletin", "vBulletin", 10_000, "noparse", "4"),
-    _with_tables("proboards", "ProBoards", 60_000, "noubbc", "4"),
+    _with_tables("smf", "SMF", limit=20_000, no_parse="nobbc", title_size="14pt"),
+    _with_tables("xenforo", "XenForo", limit=10_000, no_parse="plain", title_size="5", has_th=True),
+    _with_tables("vbulletin", "vBulletin", limit=10_000, no_parse="noparse", title_size="4"),
+    _with_tables("proboards", "ProBoards", limit=60_000, no_parse="noubbc", title_size="4"),
     Forum(
         "discord",
         "Discord",
         Markup.MARKDOWN,
-        frozenset({"b", "i"}),
-        2_000,
+        tags=frozenset({"b", "i"}),
+        limit=2_000,
         escaping=Escaping.BACKSLASHES,
     ),
     # No bold or colour codes: many channels refuse any message that has them.
@@ -122,10 +126,10 @@ _SHIPPED = (
         "irc",
         "IRC",
         Markup.PLAIN,
-        frozenset(),
-        None,
-        Counting.BYTES,
-        Escaping.COMMANDS,
+        tags=frozenset(),
+        limit=None,
+        counting=Counting.BYTES,
+        escaping=Escaping.COMMANDS,
         line_limit=400,
     ),
     TEXT,
@@ -143,7 +147,7 @@ def vet(forum: Forum) -> Forum:
         raise InputError("The forum needs a name.")
     if forum.id in FORUMS or forum.id in (PDF, RECORD):
         raise InputError(f'"{forum.name}" is the name of a built-in format. Choose another.')
-    for tag in forum.tags - {*TAGS}:
+    if tag := min(forum.tags - {*TAGS}, default=""):
         raise InputError(f'Posts have no use for the tag "{tag}".{did_you_mean(tag, TAGS)}')
     if any(limit is not None and limit < LEAST_LIMIT for limit in (forum.limit, forum.line_limit)):
         raise InputError(f"A limit must be at least {LEAST_LIMIT}.")

@@ -64,9 +64,10 @@ def _coded(run: Run, text: str) -> str:
 
 def _starred(run: Run, text: str, before: str) -> str:
     """Stars work only when they touch the words, and not the stars of the run before."""
-    stars, core = "*" * (2 * run.bold + run.italic), text.strip()
+    stars = ("**" if run.bold else "") + ("*" if run.italic else "")
     if not stars:
         return text
+    core = text.strip()
     lead, _, trail = text.partition(core)
     apart = ZERO_WIDTH_SPACE if before.endswith("*") and not lead else ""
     return f"{apart}{lead}{stars}{core}{stars}{trail}"

@@ -47,9 +47,8 @@ class Printed(Struct, frozen=True):
         if not self.missing:
             return ""
         named = [f"{each} (U+{ord(each):04X})" for each in self.missing[:_MOST_NAMED]]
-        more = (
-            f" and {len(self.missing) - len(named)} more" if len(named) < len(self.missing) else ""
-        )
+        unnamed = len(self.missing) - len(named)
+        more = f" and {unnamed} more" if unnamed else ""
         return (
             f"No font on this computer could draw {', '.join(named)}{more}. Each is printed as a "
             "box. Install a font that has them, and start RefDesk again."

@@ -13,7 +13,8 @@ from refdesk.publish.layout import GAP, Part, Row, lay_out, table_as_rows
 from refdesk.publish.markup import source
 
 _LINE_BREAK = 2
-_LONGEST_NUMBER = 999_999
+"""What one costs, since browsers send it as two characters."""
+_MOST_PARTS = 999_999
 
 
 class Post(Struct, frozen=True):
@@ -32,7 +33,7 @@ class _Written(Struct, frozen=True):
 def posts(document: Document, forum: Forum) -> list[Post]:
     """One post, or several numbered ones. A document that says nothing gives none."""
     tables = "table" in forum.tags and forum.markup is Markup.BBCODE
-    numbering = _write(_number(_LONGEST_NUMBER, _LONGEST_NUMBER), forum).cost
+    numbering = _write(_number(_MOST_PARTS, _MOST_PARTS), forum).cost
     room = forum.limit - numbering if forum.limit else None
     pieces = [
         [written for part in piece for written in _fitted(part, forum, room)]

@@ -37,9 +37,9 @@ def _run(run: Run) -> str:
     text = escape(run.text)
     text = f"<i>{text}</i>" if run.italic else text
     text = f"<b>{text}</b>" if run.bold else text
-    return (
-        text if run.ink is Ink.PLAIN else f'<span style="color: {COLOURS[run.ink]}">{text}</span>'
-    )
+    if run.ink is Ink.PLAIN:
+        return text
+    return f'<span style="color: {COLOURS[run.ink]}">{text}</span>'
 
 
 def _table(table: Table, forum: Forum) -> str:

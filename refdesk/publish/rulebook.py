@@ -22,7 +22,6 @@ from refdesk.publish.rulebook_examples import examples
 from refdesk.publish.rulebook_sheet import about_the_sheet
 from refdesk.publish.rulebook_steps import Teller, dice_in_words, duration, outline, rule_in_words
 from refdesk.rules import steps as s
-from refdesk.rules.between import Between
 from refdesk.rules.model import (
     FIGHT,
     FIGHTER,
@@ -54,7 +53,7 @@ def rulebook(rules: Ruleset, rulings: Mapping[str, Value] | None = None) -> Docu
     blocks += section("Answers", _answers(teller))
     blocks += section("Statuses", statuses)
     blocks += section("Awards", _awards(rules, teller))
-    blocks += section("Between fights", _between(rules.between, rules))
+    blocks += section("Between fights", _between(rules))
     blocks += section("Rulings", _rulings(rules, rulings or read_rulings(rules, {})))
     blocks += section("Not in the game's own text", _listed("", rules.assumptions))
     blocks += section("Examples", examples(rules))
@@ -67,15 +66,19 @@ def _led(lead: str, text: str) -> Words:
 
 def _listed(lead: str, items: Iterable[str]) -> list[Block]:
     bullets = Bullets.of(map(capitalised, items))
-    return [*([Paragraph.of(bold(lead))] if lead else []), bullets] if bullets.items else []
+    return _introduced(lead, [bullets] if bullets.items else [])
 
 
 def _steps(lead: str, steps: Iterable[s.Step], teller: Teller) -> list[Block]:
-    lines = [
+    lines: list[Block] = [
         Paragraph.of(muted(f"{INDENT * number.count('.')}{number}  "), text)
         for number, text in outline(teller.points(steps))
     ]
-    return [*([Paragraph.of(bold(lead))] if lead and lines else []), *lines]
+    return _introduced(lead, lines)
+
+
+def _introduced(lead: str, blocks: list[Block]) -> list[Block]:
+    return [Paragraph.of(bold(lead)), *blocks] if lead and blocks else blocks
 
 
 def _moment(rules: Ruleset, moment: s.Moment) -> str:
@@ -107,7 +110,8 @@ def _fight(rules: Ruleset, teller: Teller) -> Iterator[Block]:
 
 
 def _flow(rules: Ruleset) -> Iterator[str]:
-    flow, round_, turn = rules.flow, rules.display.round, rules.display.turn
+    flow = rules.flow
+    round_, turn = rules.display.round, rules.display.turn
     if flow.turns is Turns.NONE:
         yield "The fight is not played on the board. The referee goes straight to the awards."
         return
@@ -221,7 +225,8 @@ def _awards(rules: Ruleset, teller: Teller) -> Iterator[Block]:
     yield from _steps("Once the gains are in", rules.awards.afterwards, teller)
 
 
-def _between(between: Between, rules: Ruleset) -> Iterator[Block]:
+def _between(rules: Ruleset) -> Iterator[Block]:
+    between = rules.between
     for lead, binding in (("Limits", True), ("Notices", False)):
         titles = (each.rule.title.unfilled() for each in between.limits if each.binding is binding)
         yield from _listed(lead, titles)

@@ -36,12 +36,9 @@ def rule_in_words(rule: s.Rule) -> str:
 
 
 def dice_in_words(dice: s.Dice) -> str:
-    count, sides = (
-        words(n) if isinstance(n, Constant) else f"({words(n)})" for n in (dice.count, dice.sides)
-    )
-    return f"{'' if count == '1' else count}d{sides}" + (
-        f" + {words(dice.plus)}" if dice.plus else ""
-    )
+    count, sides = _amount(dice.count), _amount(dice.sides)
+    plus = f" + {words(dice.plus)}" if dice.plus else ""
+    return f"{'' if count == '1' else count}d{sides}{plus}"
 
 
 def duration(rules: Ruleset, lasts: Term | None, counts: s.Moment) -> str:
@@ -52,9 +49,13 @@ def duration(rules: Ruleset, lasts: Term | None, counts: s.Moment) -> str:
         s.Moment.TURN_END: rules.display.turn,
         s.Moment.ACTION_END: "action",
     }
-    unit, amount = units.get(counts, rules.display.round), words(lasts)
-    amount = amount if isinstance(lasts, Constant) else f"({amount})"
+    unit = units.get(counts, rules.display.round)
+    amount = _amount(lasts)
     return f"{amount} {unit}{'' if amount == '1' else 's'}"
+
+
+def _amount(term: Term) -> str:
+    return words(term) if isinstance(term, Constant) else f"({words(term)})"
 
 
 class Teller:

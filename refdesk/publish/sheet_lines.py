@@ -11,6 +11,8 @@ from refdesk.rules.sheet import Item, Sheet
 
 Pair: TypeAlias = tuple[str, str]
 
+_BLANK_SLOTS = 2
+
 
 def sheet_lines(rules: Ruleset, name: str, sheet: Sheet | None) -> Iterator[Block]:
     """In the game's own layout if it has one. With no sheet, the labels alone, to be filled in."""
@@ -44,13 +46,15 @@ def is_telling(field: Field, value: Value) -> bool:
 
 def _member(member: Field | ItemList, sheet: Sheet | None) -> Iterator[Pair]:
     if isinstance(member, ItemList):
-        yield from _items(member, member.item_label, 0 if sheet else 2, sheet)
+        yield from _items(member, member.item_label, 0 if sheet else _BLANK_SLOTS, sheet)
     elif sheet is None:
         yield member.label, ""
-    elif (value := sheet.values[member.id]) != member.default or value not in (None, ""):
-        is_idle_flag = value is False and member.default is False
-        if not is_idle_flag:
-            yield member.label, member.show(value)
+    elif not _goes_without_saying(member, value := sheet.values[member.id]):
+        yield member.label, member.show(value)
+
+
+def _goes_without_saying(field: Field, value: Value) -> bool:
+    return value == field.default and (value is False or value in (None, ""))
 
 
 def _items(items: ItemList, label: str, slots: int, sheet: Sheet | None) -> Iterator[Pair]:

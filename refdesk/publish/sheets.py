@@ -18,6 +18,7 @@ from refdesk.rules.sheet import Sheet
 
 _PENCIL = "_" * 10
 _MOST_COLUMNS = 6
+_COLUMNS_WHEN_CROWDED = 2
 _LONGEST_FORMULA = 80
 _BLANK_ROWS = 3
 _NOTE_LINES = 8
@@ -48,7 +49,7 @@ def sheets_document(
 
 
 def blank_sheet_document(rules: Ruleset, league: str = "") -> Document:
-    page: list[Block] = [d.Title("", "Name", rules.name, b"")]
+    page: list[Block] = [d.Title("", "Name", rules.name, portrait=b"")]
     for group in rules.groups:
         page.append(d.Heading(group.title))
         if fields := [member for member in group.members if isinstance(member, Field)]:
@@ -93,15 +94,16 @@ def _posted(profile: Profile) -> Iterator[Block]:
 
 
 def _page(profile: Profile, footer: str) -> Iterator[Block]:
-    rules, review = profile.rules, profile.review()
+    rules = profile.rules
+    review = profile.review()
     faults = [verdict.reason for verdict in review.checks() if not verdict.holds]
     player = f"Played by {profile.player}" if profile.player else ""
     yield d.Title(
         profile.name,
         d.dotted(review.fill(rules.display.summary), player),
         rules.name,
-        profile.portrait,
-        d.dotted(footer, "sheet breaks the rules" if faults else "sheet is valid"),
+        portrait=profile.portrait,
+        footer=d.dotted(footer, "sheet breaks the rules" if faults else "sheet is valid"),
     )
     if tiles := [review.figure(id_) for id_ in rules.display.tiles]:
         yield d.Tiles(tuple(d.Tile(each.label, each.text, _sum(each)) for each in tiles))
@@ -109,18 +111,22 @@ def _page(profile: Profile, footer: str) -> Iterator[Block]:
         yield d.Heading("In a fight")
         yield d.Table.of((), ((*_worked(pool), d.muted(f"now {_PENCIL}")) for pool in pools))
     yield from _groups(profile, review)
-    given = {figure.lines for figure in (*tiles, *pools)}
-    if derived := [each for each in review.derived() if each.error or each.lines not in given]:
-        yield d.Heading("Worked out")
-        has_sum = {figure.id: bool(_sum(figure) or figure.error) for figure in derived}
-        yield d.Facts.of(
-            (each.label, d.bold(each.text)) for each in derived if not has_sum[each.id]
-        )
-        yield d.Table.of((), (_worked(each) for each in derived if has_sum[each.id]))
+    yield from d.section("Worked out", _derived(review, besides=(*tiles, *pools)))
     if remarks := [*faults, *(verdict.reason for verdict in review.notices())]:
         yield d.Heading("For the referee")
         yield d.Bullets.of(remarks)
     yield d.Ruled(_NOTE_LINES, "Notes")
+
+
+def _derived(review: Review, besides: Iterable[Figure]) -> Iterator[Block]:
+    """Bare values in a grid, then a row for each that has a sum or an error to show."""
+    given = {figure.lines for figure in besides}
+    figures = [each for each in review.derived() if each.error or each.lines not in given]
+    explained = [each for each in figures if each.error or _sum(each)]
+    if bare := [each for each in figures if each not in explained]:
+        yield d.Facts.of((each.label, d.bold(each.text)) for each in bare)
+    if explained:
+        yield d.Table.of((), map(_worked, explained))
 
 
 def _sum(figure: Figure) -> str:
@@ -145,9 +151,7 @@ def _groups(profile: Profile, review: Review) -> Iterator[Block]:
             blocks.append(d.Facts.of(facts))
         lists = (m for m in group.members if isinstance(m, ItemList) and sheet.lists[m.id])
         blocks += (_items(items, sheet, review) for items in lists)
-        if blocks:
-            yield d.Heading(group.title)
-            yield from blocks
+        yield from d.section(group.title, blocks)
 
 
 def _items(items: ItemList, sheet: Sheet, review: Review) -> Block:
@@ -161,7 +165,8 @@ def _items(items: ItemList, sheet: Sheet, review: Review) -> Block:
         and any(is_telling(field, item[id_]) or (is_short and item[id_]) for item in held.values())
     ]
     is_crowded = len(fields) > _MOST_COLUMNS
-    columns, others = (fields[:2], fields[2:]) if is_crowded else (fields, [])
+    columns = fields[:_COLUMNS_WHEN_CROWDED] if is_crowded else fields
+    others = fields[len(columns) :]
     figures = {name: review.item_figures(items.id, name) for name in held}
     rows: list[tuple[d.Wording, ...]] = []
     for name, item in held.items():
@@ -181,5 +186,7 @@ def _prompt(field: Field) -> d.Wording:
 
 def _blank_table(items: ItemList) -> Block:
     labels = [field.label for id_, field in items.fields.items() if id_ != "name"]
-    header = ["Name", *(labels if len(labels) <= _MOST_COLUMNS else [*labels[:2], "Details"])]
+    if len(labels) > _MOST_COLUMNS:
+        labels[_COLUMNS_WHEN_CROWDED:] = ["Details"]
+    header = ["Name", *labels]
     return d.Table.of(header, [[""] * len(header)] * _BLANK_ROWS)

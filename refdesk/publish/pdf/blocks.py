@@ -25,7 +25,11 @@ _PORTRAIT = 68
 _PORTRAIT_PIXELS = 400
 _INSET = 3
 _GUTTER = 16
+_INDENT = 14
+_FACTS_A_ROW = 4
+_TALLEST_REPEATED_HEADER = 4
 _TILES_A_ROW = 6
+_TILE_GAP = 7
 _LONGEST_TILE = 200
 _PENCIL_LINE = 21
 
@@ -97,25 +101,25 @@ class Compositor:
         return strips
 
     def _bullet(self, item: Words) -> list[Strip]:
-        text = Column(self.lines(item, BODY, self.width - 14), 14)
+        text = Column(self.lines(item, BODY, self.width - _INDENT), _INDENT)
         return s.side_by_side(Column(self.lines("•"), _INSET), text, gap=3)
 
     def _step(self, line: Line) -> list[Strip]:
         sum_ = d.words(line.figures + line.link, d.bold(line.result))
         parts = (line.title, d.muted(line.words), sum_, d.muted("; ".join(line.notes)))
-        lines = self.lines(d.joined(parts, "   "), SMALL, self.width - 14)
-        return s.side_by_side(Column(lines, 14), gap=2)
+        lines = self.lines(d.joined(parts, "   "), SMALL, self.width - _INDENT)
+        return s.side_by_side(Column(lines, _INDENT), gap=2)
 
     def _facts(self, pairs: Sequence[tuple[str, Words]]) -> Iterator[Strip]:
-        """Four to a row. A longer one takes as many of the four places as it needs."""
-        place = (self.width - _INSET) / 4
+        """Several to a row. A longer one takes as many of the places as it needs."""
+        place = (self.width - _INSET) / _FACTS_A_ROW
         row: list[Column] = []
         taken = 0
         for label, value in pairs:
             words = d.words(d.muted(f"{label}  "), value)
-            span = min(4, ceil((self.setter.width(words, BODY) + _GUTTER) / place))
+            span = min(_FACTS_A_ROW, ceil((self.setter.width(words, BODY) + _GUTTER) / place))
             span = span if value else max(span, 2)  # room to write one in
-            if taken + span > 4:
+            if taken + span > _FACTS_A_ROW:
                 yield from s.underlined(s.side_by_side(*row), self.width)
                 row, taken = [], 0
             lines = self.lines(words, BODY, span * place - _INSET)
@@ -136,13 +140,13 @@ class Compositor:
         widths = _shared_out(wanted, self.width - 2 * _INSET - gutter * (count - 1))
         lefts = list(accumulate((width + gutter for width in widths), initial=float(_INSET)))
         # Figures line up at their right, under a heading that ends where they do.
-        ends = [min(want, width) for want, width in zip(wanted, widths, strict=True)]
-        is_right = [table.is_figures(column) for column in range(count)]
+        is_right = [table.is_figures(n) for n in range(count)]
+        edges = [lefts[n] + (min(wanted[n], widths[n]) if is_right[n] else 0) for n in range(count)]
 
         def row(cells: Sequence[Words], style: Style) -> list[Strip]:
             columns = (
-                Column(self.lines(cell, style, widths[n]), lefts[n] + ends[n] * right, right)
-                for n, (cell, right) in enumerate(zip(cells or [()], is_right, strict=False))
+                Column(self.lines(cell, style, widths[n]), edges[n], is_right[n])
+                for n, cell in enumerate(cells or [()])
             )
             return s.underlined(s.side_by_side(*columns), self.width)
 
@@ -150,7 +154,7 @@ class Compositor:
         yield from header
         for cells in table.rows:
             for strip in row(cells, BODY):
-                strip.header = header if len(header) <= 4 else ()
+                strip.header = header if len(header) <= _TALLEST_REPEATED_HEADER else ()
                 yield strip
 
     def _passage(self, passage: d.Passage) -> list[Strip]:
@@ -168,13 +172,14 @@ class Compositor:
             yield from self._facts([(t.label, d.joined([t.value, t.note])) for t in tiles])
             return
         across = min(len(tiles), _TILES_A_ROW) or 1
-        width = (self.width - 7 * (across - 1)) / across
+        width = (self.width - _TILE_GAP * (across - 1)) / across
         for first in range(0, len(tiles), across):
             contents = [self._tile(tile, width - 10) for tile in tiles[first : first + across]]
             height = 12 + max(sum(line.style.leading for line in lines) for lines in contents)
             strip = Strip(height, gap=10)
             for place, lines in enumerate(contents):
-                left, top = place * (width + 7), -6.0
+                left = place * (width + _TILE_GAP)
+                top = -6.0
                 strip.marks.append(s.frame(left, width, height, radius=4))
                 for line in lines:
                     strip.marks.append(s.text(line, left + (width - line.width) / 2, top))
@@ -193,7 +198,8 @@ class Compositor:
         line = s.rule(0, self.width, -_PENCIL_LINE, s.OUTLINE)
         strips += (Strip(_PENCIL_LINE, [line]) for _ in range(ruled.lines))
         for strip in strips:
-            strip.optional, strip.bookmark = True, None
+            strip.optional = True
+            strip.bookmark = None
         return strips
 
 

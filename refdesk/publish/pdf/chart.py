@@ -17,6 +17,7 @@ _DASHES = ((), (5, 2.5), (1.5, 2), (7, 2, 1.5, 2), (10, 3), (3, 5))
 _LABEL = Style(8, 11)
 _TOP, _BOTTOM = -8, -88
 _MOST_TICKS = 16
+_LONGEST_LABEL = 20
 _KEYS_A_ROW = 4
 _SAMPLE = 22
 
@@ -24,7 +25,9 @@ _SAMPLE = 22
 def chart(course: Course, setter: Setter, width: float) -> list[s.Strip]:
     def label(number: Number) -> SetLine:
         text = show_number(number)
-        return setter.lines((d.muted(text if len(text) <= 20 else ""),), _LABEL, width)[0]
+        return setter.lines((d.muted(text if len(text) <= _LONGEST_LABEL else ""),), _LABEL, width)[
+            0
+        ]
 
     known = [value for _, values in course.series for value in values if value is not None]
     highest = max([*known, 1])
@@ -52,7 +55,8 @@ def chart(course: Course, setter: Setter, width: float) -> list[s.Strip]:
 
 
 def _key(course: Course, setter: Setter, left: float, width: float) -> Iterator[s.Strip]:
-    place, middle = (width - left) / _KEYS_A_ROW, -_LABEL.leading / 2
+    place = (width - left) / _KEYS_A_ROW
+    middle = -_LABEL.leading / 2
     for first in range(0, len(course.series), _KEYS_A_ROW):
         columns, samples = [], []
         for offset, (name, values) in enumerate(course.series[first : first + _KEYS_A_ROW]):

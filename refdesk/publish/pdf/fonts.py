@@ -100,7 +100,7 @@ def picture(character: str, drawn: Glyph, colour: str) -> ImageReader:
         fill=255,
         font=_face(Path(drawn.font)),
         anchor="ls",
-        stroke_width=2 * drawn.thickened,
+        stroke_width=2 if drawn.thickened else 0,
     )
     image = Image.new("RGB", mask.size, colour)
     image.putalpha(mask)

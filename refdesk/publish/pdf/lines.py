@@ -35,6 +35,8 @@ COLOURS = {
 }
 """All dark enough for a printer that has only black."""
 
+_BASELINE = 0.34
+"""Ems below the middle of a line."""
 _FILLED: Final = 0
 _FILLED_AND_STROKED: Final = 2
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -69,20 +71,23 @@ class SetLine(Struct, frozen=True):
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
         size = self.style.size
-        baseline = top - self.style.leading / 2 - size * 0.34
-        text, font, ink = canvas.beginText(left, baseline), None, None
+        baseline = top - self.style.leading / 2 - size * _BASELINE
+        text = canvas.beginText(left, baseline)
+        font = ink = None
         if self.style.tracking:
             text.setCharSpace(self.style.tracking)
         for fragment in self.fragments:
             drawn, colour = fragment.glyph, COLOURS[fragment.ink]
             if drawn.is_picture:
                 margin, side = PICTURE_MARGIN * size, PICTURE_SIDE * size
-                image, start = picture(fragment.text, drawn, colour), left + fragment.offset
+                image = picture(fragment.text, drawn, colour)
+                start = left + fragment.offset
                 canvas.drawImage(image, start - margin, baseline - margin, side, side, mask="auto")
                 text.setTextOrigin(start + drawn.width * size + self.style.tracking, baseline)
                 continue
             if drawn.font != font:
-                text.setFont(font := drawn.font, size)
+                text.setFont(drawn.font, size)
+                font = drawn.font
             if fragment.ink is not ink:
                 text.setFillColor(parsed(colour))
                 ink = fragment.ink
@@ -192,7 +197,8 @@ def _set(pieces: list[tuple[str, Run]], style: Style) -> SetLine:
         runs.pop()
     if runs:
         runs[-1] = (runs[-1][0].rstrip(" "), runs[-1][1])
-    fragments, width = [], 0.0
+    fragments = []
+    width = 0.0
     for text, run in runs:
         glyphs = typeface(run.bold, run.italic).glyphs
         ordered = _BACKWARDS.sub(lambda found: str(get_display(found[0], base_dir="R")), text)

@@ -42,6 +42,9 @@ class Column(Struct, frozen=True):
     is_right: bool = False
     """Its lines end at `edge`, and don't begin there."""
 
+    def left_of(self, line: SetLine) -> float:
+        return self.edge - line.width if self.is_right else self.edge
+
 
 def text(line: SetLine, left: float, top: float = 0) -> Mark:
     return lambda canvas: line.draw(canvas, left, top)
@@ -70,7 +73,7 @@ def side_by_side(*columns: Column, gap: float = 0) -> list[Strip]:
     strips = []
     for lines in zip_longest(*(column.lines for column in columns)):
         placed = [(line, column) for line, column in zip(lines, columns, strict=True) if line]
-        marks = [text(line, c.edge - line.width * c.is_right) for line, c in placed]
+        marks = [text(line, column.left_of(line)) for line, column in placed]
         strips.append(Strip(max(line.style.leading for line, _ in placed), marks))
     for strip in strips[:-1] if len(strips) <= _KEPT_WHOLE else (strips[0], strips[-2]):
         strip.keeps = True

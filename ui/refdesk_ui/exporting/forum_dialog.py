@@ -77,7 +77,8 @@ class ForumDialog(FormDialog):
         self.name.setFocus()
 
     def submit(self) -> None:
-        forum, settings = self._described(), self._desk.league.settings
+        forum = self._described()
+        settings = self._desk.league.settings
         with self._desk.league.together():
             settings.put(OWN, {**settings.section(OWN), forum.id: describe(forum)})
             settings.put(CHOSEN, forum.id)
@@ -129,12 +130,13 @@ class ForumDialog(FormDialog):
             self.notice.say("Copied. It says itself what you should see.", "info")
 
     def _remove(self) -> None:
-        settings, gone = self._desk.league.settings, self._model()
-        with self.notice.catching(), self._desk.league.together():
-            settings.put(
-                OWN, {id_: f for id_, f in settings.section(OWN).items() if id_ != gone.id}
-            )
-            if settings.text(CHOSEN) == gone.id:
-                settings.put(CHOSEN, None)
+        gone = self._model()
+        settings = self._desk.league.settings
+        with self.notice.catching():
+            with self._desk.league.together():
+                own = settings.section(OWN)
+                settings.put(OWN, {id_: own[id_] for id_ in own if id_ != gone.id})
+                if settings.text(CHOSEN) == gone.id:
+                    settings.put(CHOSEN, None)
             self._desk.notify(f"{gone.name} is removed.")
             self.reject()

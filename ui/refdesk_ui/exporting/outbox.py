@@ -48,7 +48,8 @@ class Preview(Struct, frozen=True):
 
 class Outbox:
     def __init__(self, league: League, number: int) -> None:
-        self._league, self._number = league, number
+        self._league = league
+        self._number = number
         self._sent: Draft | None = None
         self._copied = 0
         """How many of its posts have been copied."""
@@ -61,9 +62,8 @@ class Outbox:
         since = self._since(kept)
         draft = self._drafting(kept, max(since, len(kept.fight.log) - 1 - _MOST_PREVIEWED))()
         if draft.since > since:
-            return Preview(
-                draft.posts, draft.forum, f"end of {draft.until - max(since, 0):,} entries"
-            )
+            waiting = draft.until - max(since, 0)
+            return Preview(draft.posts, draft.forum, f"end of {waiting:,} entries")
         part = f"1 of {len(draft.posts)}" if len(draft.posts) > 1 else ""
         status = "since last copy" if kept.copied >= 0 else "not yet copied"
         return Preview(draft.posts, draft.forum, status if _has_news(kept) else "copied", part)

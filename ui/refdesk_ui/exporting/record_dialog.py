@@ -22,12 +22,14 @@ from refdesk_ui.widgets.notice import Notice
 class RecordDialog(QDialog):
     def __init__(self, desk: Desk, path: Path) -> None:
         super().__init__(desk.window)
-        self._desk, self._path = desk, path
+        self._desk = desk
+        self._path = path
         self._checked = Check(None)
         self.setWindowTitle(f"Record: {path.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(720, 620)
-        self.verdict, self.caution, self.story = Notice(), Notice(), Rendering()
+        self.verdict, self.caution = Notice(), Notice()
+        self.story = Rendering()
         self._panel = Panel("The fight, played again")
         self._panel.body.addWidget(self.story)
         self.export_button = button("Export…", self._export)
