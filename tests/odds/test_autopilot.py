@@ -171,3 +171,43 @@ def test_it_stops_where_only_the_referee_can_go_on(trial):
     fight = trial("[{ask: target, answers: [parry]}]", answers).enter(Act(0, "go"))
     entries, flight = flown(fight)
     assert (entries, flight.stop) == ([], Stop.NO_CHOICE)
+
+
+def test_it_takes_an_action_that_opens_late_in_the_fight(trial):
+    rest = """
+    actions:
+      finish:
+        inputs: {target: one of enemies}
+        requires: {Late: round >= 9}
+        steps: [{change: {target.hp: -40}}]
+    """
+    _, flight = flown(trial("[{change: {target.hp: -1}}]", rest))
+    assert flight.state.round == 9
+
+
+def test_it_sees_a_knockout_that_comes_before_the_pool_is_empty(trial):
+    rest = """
+    flow: {out: hp <= 20}
+    actions:
+      lunge:
+        inputs: {target: one of enemies}
+        steps: [{if: d2 = 1, then: [{change: {target.hp: -6}}]}]
+    """
+    fight, pilot = trial("[{change: {target.hp: -2}}]", rest), Autopilot()
+    states = [fight.enter(Override(1, {"hp": hp})).state for hp in (39, 22)]
+    assert [pilot.suggest(state, 0).action for state in states] == ["lunge", "go"]
+
+
+def test_it_finishes_an_enemy_who_fights_on_below_zero(trial):
+    rest = "pools: {hp: {max: 40, min: -30}}\nflow: {out: hp = -30}"
+    fight = trial("[{change: {target.hp: -5}}]", rest).enter(Override(1, {"hp": -25}))
+    assert Autopilot().suggest(fight.state, 0).action == "go"
+
+
+def test_it_can_weigh_a_pool_that_is_in_debt(trial):
+    rest = """
+    pools: {hp: 40, luck: {start: 0, min: -10}}
+    actions: {pray: {costs: {luck: 1}, say: Prays.}}
+    """
+    fight = trial("[{change: {target.hp: -5}}]", rest).enter(Override(0, {"luck": -10}))
+    assert Autopilot().suggest(fight.state, 0).action == "go"

@@ -7,12 +7,15 @@ from collections.abc import Hashable
 
 from msgspec.structs import replace
 
-from refdesk.fight.autopilot.positions import minds_wounds, situation
+from refdesk.errors import FormulaError
+from refdesk.fight.autopilot.bearings import minds_wounds
+from refdesk.fight.autopilot.positions import situation
 from refdesk.fight.autopilot.trials import Sequel, Trial, has_live_status, trials
 from refdesk.fight.choices import open_actions
 from refdesk.fight.odds.worth import enemy_health, vital_of
 from refdesk.fight.state import State
 from refdesk.formula.numbers import Number
+from refdesk.rules.scene import Fighter
 
 _MOST_RECALLED = 1_000
 """Each holds several whole states."""
@@ -28,7 +31,8 @@ class Recall:
             self._known.clear()
         # Healing does nothing for the unhurt, so what they found says nothing about the hurt.
         unhurt = tuple(_is_unhurt(state, fighter.seat) for fighter in state.fighters)
-        here, found = (situation(state, seat), unhurt), []
+        here = (situation(state, seat), unhurt)
+        found: list[Trial] = []
         for action in open_actions(state, seat):
             if action.any_time:
                 continue
@@ -49,14 +53,23 @@ def _is_unhurt(state: State, seat: int) -> bool:
 
 
 def _is_safe(trial: Trial, state: State) -> bool:
-    return (
-        trial.worst is not None
-        and not has_live_status(trial.after)
-        and all(
-            not loss or loss < vital_of(state, fighter)
-            for loss, fighter in zip(trial.worst, state.fighters, strict=True)
-        )
-    )
+    if trial.worst is None or has_live_status(trial.after):
+        return False
+    losses = zip(state.fighters, trial.worst, strict=True)
+    return all(_can_bear(state, fighter, loss) for fighter, loss in losses if loss)
+
+
+def _can_bear(state: State, fighter: Fighter, loss: Number) -> bool:
+    """A game may put a fighter out before their pool is empty."""
+    vital, out = state.rules.vital, state.rules.flow.out
+    left = vital_of(state, fighter) - loss
+    if vital is None or left <= 0:
+        return False
+    hurt = replace(state, pools={**state.pools, (fighter.ref, vital.id): left}, round_over=True)
+    try:
+        return out is None or not out.work(hurt.env(fighter.ref)).holds
+    except FormulaError:
+        return False
 
 
 def _moved(trial: Trial, then: State, now: State) -> Trial:

@@ -6,7 +6,8 @@ from msgspec import Struct
 
 from refdesk.errors import FormulaError, Refused
 from refdesk.fight import state as t
-from refdesk.fight.autopilot.positions import stance, turn_pools
+from refdesk.fight.autopilot.bearings import turn_pools
+from refdesk.fight.autopilot.positions import stance
 from refdesk.fight.entries import Act
 from refdesk.fight.flow import do_next, undeclared
 from refdesk.fight.odds.branches import Branch
@@ -29,6 +30,12 @@ _QUICK = Effort(
 _MOST_ROUNDS_AHEAD = 4
 _MOST_SEQUELS = 3
 _A_WAIT_LATER = 0.8
+_SHORTEST_TURN = 0.05
+"""Even a free action is taken to cost this, or doing nothing for free would never lose out."""
+
+A_TURN_LATER = 0.6
+SLIGHT = 1e-4
+"""A gain below this is as good as none."""
 
 
 class Sequel(Struct, frozen=True):
@@ -54,6 +61,25 @@ class Trial(Struct, frozen=True):
     """The most that it can wound each fighter. None if it can heal one, or put one out."""
 
 
+def later(turns: float) -> float:
+    """The share of its worth that a gain keeps if it comes after this many turns."""
+    return float(A_TURN_LATER ** max(turns, _SHORTEST_TURN))
+
+
+def is_answer(state: t.State) -> bool:
+    return isinstance(state.agenda[-1], t.AwaitAnswer)
+
+
+def as_seen_by(state: t.State, seat: int) -> t.State:
+    """Without anyone's declaration. Enemies are taken to keep their turns for attacking."""
+    seen = state.fork()
+    seen.declared = {}
+    if not is_answer(state):
+        others = [fighter.ref for fighter in state.fighters if fighter.seat != seat]
+        seen.pools |= {(ref, pool.id): 0 for ref in others for pool in turn_pools(state.rules)}
+    return seen
+
+
 def trials(state: t.State, action: Action, seat: int) -> Iterator[Trial]:
     """One for each legal way to take the action."""
     for entry in offers(state, action, seat):
@@ -70,7 +96,8 @@ def try_out(state: t.State, entry: Act) -> Trial | None:
 
 
 def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
-    seat, gain = entry.who, -worth(state, entry.who)
+    seat = entry.who
+    gain = -worth(state, seat)
     ends = [e for b in unfolding.of_entry(state, entry) for e in unfolding.with_answers(b, state)]
     results = sorted(((float(e.cases.chance), e.state) for e in ends), key=lambda r: -r[0])
     alike: dict[Hashable, list[tuple[float, t.State]]] = {}
@@ -81,20 +108,16 @@ def _trial(state: t.State, entry: Act, unfolding: Unfolding) -> Trial:
     groups = [_as_one(group, seat) for group in alike.values()]
     likeliest = groups[:_MOST_SEQUELS]
     scale = sum(each.chance for each in groups) / (sum(each.chance for each in likeliest) or 1)
-    sequels, has_acted = [], isinstance(state.agenda[-1], t.AwaitDeclarations)
+    has_acted = isinstance(state.agenda[-1], t.AwaitDeclarations)
+    sequels = []
     for each in likeliest:
-        later, upkeep = next_turn(each.state, seat, has_acted=has_acted)
-        gain += each.chance * scale * (upkeep + _lingering(later, seat))
-        sequels += [Sequel(each.chance * scale, later, each.health)] if later else []
+        ready, upkeep = next_turn(each.state, seat, has_acted=has_acted)
+        gain += each.chance * scale * (upkeep + _lingering(ready, seat))
+        if ready:
+            sequels.append(Sequel(each.chance * scale, ready, each.health))
     turns = _clock(sequels[0].state, seat) - _clock(state, seat) if sequels else 1.0
-    return Trial(
-        entry,
-        gain,
-        turns,
-        results[0][1],
-        tuple(sequels),
-        _worst(state, [after for _, after in results]),
-    )
+    states = [after for _, after in results]
+    return Trial(entry, gain, turns, states[0], tuple(sequels), _worst(state, states))
 
 
 def _worst(before: t.State, results: list[t.State]) -> tuple[Number, ...] | None:
@@ -126,7 +149,9 @@ def next_turn(state: t.State, seat: int, *, has_acted: bool) -> tuple[t.State | 
 
 
 def _stand_still(state: t.State, seat: int, has_acted: bool) -> tuple[t.State | None, float]:
-    unfolding, run, gain = Unfolding(_QUICK), Run(state), 0.0
+    unfolding = Unfolding(_QUICK)
+    run = Run(state)
+    gain = -worth(state, seat)
     if has_acted:
         run.state.agenda.pop()
     while run.state.round <= state.round + _MOST_ROUNDS_AHEAD:
@@ -138,22 +163,22 @@ def _stand_still(state: t.State, seat: int, has_acted: bool) -> tuple[t.State | 
         if not _fights_on(run.state, seat):
             break
         if _is_to_act(run.state, seat):
-            return run.state, gain + worth(run.state, seat) - worth(state, seat)
+            return run.state, gain + worth(run.state, seat)
         if isinstance(run.state.agenda[-1], t.BeginRound):
             do_next(run)
             # Who goes first makes no difference when nobody else acts, and it would take dice.
             run.state.agenda[:] = [e for e in run.state.agenda if not isinstance(e, t.SetOrder)]
         else:
             run.state.agenda.pop()
-    return None, gain + worth(run.state, seat) - worth(state, seat)
+    return None, gain + worth(run.state, seat)
 
 
 def drift(state: t.State, seat: int) -> float:
     """What statuses would gain the fighter's side if they did nothing with this turn."""
     if not has_live_status(state):
         return 0.0
-    later, upkeep = next_turn(state, seat, has_acted=True)
-    return upkeep + _lingering(later, seat)
+    ready, upkeep = next_turn(state, seat, has_acted=True)
+    return upkeep + _lingering(ready, seat)
 
 
 def _lingering(state: t.State | None, seat: int) -> float:

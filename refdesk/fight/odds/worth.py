@@ -11,6 +11,8 @@ STANDING = 0.5
 """What it is worth to be in the fight at all, where being unhurt is worth 1 more."""
 _RESERVE = 0.01
 """A full pool to spend. It is small, so that thrift settles only what wounds don't."""
+_HALF_FULL = 10
+"""For a pool that starts empty and has no maximum."""
 
 
 def worth(state: State, seat: int) -> float:
@@ -25,12 +27,13 @@ def worth(state: State, seat: int) -> float:
 
 def vital_of(state: State, fighter: Fighter) -> Number:
     """What is left in the pool that wounds come off."""
-    value = state.pools[fighter.ref, state.rules.vital.id] if state.rules.vital else 0
+    vital = _vital(state.rules)
+    value = state.pools[fighter.ref, vital.id] if vital else 0
     return value if isinstance(value, Number) else 0
 
 
 def health(state: State, fighter: Fighter) -> float:
-    vital = state.rules.vital
+    vital = _vital(state.rules)
     return _share(state, fighter, vital) if vital else 1.0
 
 
@@ -45,12 +48,26 @@ def _own_worth(state: State, fighter: Fighter) -> float:
 
 
 def _share(state: State, fighter: Fighter, pool: Pool) -> float:
-    """Of what the fighter began with, which stays put when a status moves the pool's maximum."""
+    """Of what the fighter began with, which stays put when a status moves the pool's maximum.
+
+    A pool that can go below 0 is measured from its least, so that no share is negative.
+    """
     held = state.pools[fighter.ref, pool.id]
-    whole = state.opening_pools.get((fighter.ref, pool.id)) or state.ceiling(fighter.ref, pool)
     if not isinstance(held, Number):
         return 0.0
-    return float(held / (whole if isinstance(whole, Number) and whole else held + 10))
+    debt = max(0, -pool.least.work(state.env(fighter.ref)).number) if pool.least else 0
+    room = max(0, held + debt)
+    if not room:
+        return 0.0
+    whole = state.opening_pools.get((fighter.ref, pool.id)) or state.ceiling(fighter.ref, pool)
+    if isinstance(whole, Number) and whole + debt > 0:
+        return float(room / (whole + debt))
+    return float(room / (room + _HALF_FULL))
+
+
+@once_each
+def _vital(rules: Ruleset) -> Pool | None:
+    return rules.vital
 
 
 @once_each
