@@ -6,12 +6,14 @@ from msgspec import Struct
 
 from refdesk.errors import FormulaError, InputError, Refused, did_you_mean
 from refdesk.formula.values import Ref
+from refdesk.league.progress import Progress, unwatched, watched
 from refdesk.league.roster import Cause, Member, Roster
 from refdesk.league.settings import Settings
 from refdesk.league.store import Store
 from refdesk.rules.between import ApprovalRule
 from refdesk.rules.model import Ruleset
 from refdesk.rules.scene import Scene
+from refdesk.rules.sheet import Sheet
 
 _KEY = "referees"
 
@@ -41,15 +43,16 @@ class Approvals:
             raise InputError("A referee's name can't hold a comma. Add one name at a time.")
         self._settings.put(_KEY, list({name.casefold(): name for name in tidy}.values()))
 
-    def pending(self, rules: Ruleset) -> list[Pending]:
+    def pending(self, rules: Ruleset, progress: Progress = unwatched) -> list[Pending]:
         if not rules.between.approvals:
             return []
-        members = self._roster.members(self._roster.ids(game=rules.id))
+        members = watched(self._roster.playing(rules.id), progress)
         return [each for member in members for each in self._of(rules, member)]
 
     def approve(self, rules: Ruleset, fighter: int, list_id: str, item: str, referee: str) -> bool:
         """Record one referee's approval. Gives whether the item now has all that it needs."""
-        referee, referees = referee.strip(), self.referees()
+        referee = referee.strip()
+        referees = self.referees()
         with self._store.writing():
             member = self._roster.get(fighter)
             waiting = {(each.rule.list_id, each.item): each for each in self._of(rules, member)}
@@ -77,7 +80,7 @@ class Approvals:
             return  # the roster says what is wrong with it
         for rule in rules.between.approvals:
             for name, item in sheet.lists[rule.list_id].items():
-                if not item[rule.flag] and self._needs_it(rules, member, rule, name):
+                if not item[rule.flag] and self._needs_it(rules, sheet, rule, name):
                     written = str(item.get(rule.signatures) or "").split(",")
                     signed = tuple(each.strip() for each in written if each.strip())
                     done = {each.casefold() for each in signed}
@@ -85,11 +88,11 @@ class Approvals:
                     awaited = tuple(each for each in asked if each.casefold() not in done)
                     yield Pending(member, rule, name, signed, awaited)
 
-    def _needs_it(self, rules: Ruleset, member: Member, rule: ApprovalRule, name: str) -> bool:
+    def _needs_it(self, rules: Ruleset, sheet: Sheet, rule: ApprovalRule, name: str) -> bool:
         if rule.when is None:
             return True
         scene = Scene(rules, self._settings.rulings(rules), next(iter(rules.kinds)))
-        me = scene.seat(member.name, "", member.sheet(rules))
+        me = scene.seat("", "", sheet)
         try:
             return rule.when.work(scene.env(Ref(rule.list_id, me.seat, name))).holds
         except FormulaError:

@@ -77,7 +77,8 @@ def surplus(backups: Iterable[Backup], now: datetime) -> list[Backup]:
     for backup in sorted(backups, key=lambda each: each.at, reverse=True):
         if backup.reason == AUTOMATIC:
             period = _period(backup.at, now - backup.at)
-            spare += [backup] if period in periods else []
+            if period in periods:
+                spare.append(backup)
             periods.add(period)
     return spare
 

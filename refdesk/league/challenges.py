@@ -182,7 +182,8 @@ class Challenges:
             seats = {each.id: seat for seat, each in enumerate(challenge.fighters)}
             if loser not in seats:
                 raise InputError("Only one of its two fighters can forfeit a challenge.")
-            missed, needed = challenge.missed[seats[loser]], rules.between.challenges.forfeit_after
+            missed = challenge.missed[seats[loser]]
+            needed = rules.between.challenges.forfeit_after
             record = f"missed {missed} appointment{'' if missed == 1 else 's'} in a row"
             if needed is not None and missed < needed and not force:
                 name = challenge.fighters[seats[loser]].name
@@ -212,7 +213,8 @@ class Challenges:
         missed: tuple[int, int],
         was_agreed: bool,
     ) -> Challenge:
-        terms, issued = rules.between.challenges, date.fromisoformat(row.issued)
+        terms = rules.between.challenges
+        issued = date.fromisoformat(row.issued)
         appointment, deadline = None, None
         if row.appointment:
             appointment = self._calendar.local(datetime.fromisoformat(row.appointment))
@@ -227,15 +229,15 @@ class Challenges:
         else:
             progress = Progress.AGREED if appointment else Progress.WAITING
         return Challenge(
-            row.id,
-            row.kind,
-            members[row.challenger],
-            members[row.challenged],
-            issued,
-            appointment,
-            deadline,
-            missed,
-            progress,
-            row.note,
-            row.fight,
+            id=row.id,
+            kind=row.kind,
+            challenger=members[row.challenger],
+            challenged=members[row.challenged],
+            issued=issued,
+            appointment=appointment,
+            deadline=deadline,
+            missed=missed,
+            progress=progress,
+            note=row.note,
+            fight=row.fight,
         )

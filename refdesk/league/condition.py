@@ -8,6 +8,7 @@ import json
 from bisect import bisect_left
 from collections.abc import Mapping
 from datetime import date, timedelta
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -15,6 +16,7 @@ from refdesk.errors import FormulaError, InputError, did_you_mean
 from refdesk.formula.values import Value, in_sentence, show
 from refdesk.formula.working import Line
 from refdesk.league.history import History
+from refdesk.league.progress import Progress, unwatched, watched
 from refdesk.league.roster import Cause
 from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic, dumps
@@ -29,6 +31,27 @@ NOT_YET = (Cause.AWARD, Cause.TAKEN_BACK, Cause.PRIZE, Cause.EXPELLED, Cause.UPG
 """Changes that say nothing about earlier days. An edit may be a correction, and so does."""
 
 _FORESIGHT = 366
+# Within a day, the referee's word ends whatever came before it. Fights go by when each was first
+# settled, since undoing and redoing an earlier one stores its wounds afresh.
+_LATEST = """
+SELECT fight, day, pools, passed FROM condition AS this WHERE fighter = :fighter AND day <= :day
+ORDER BY
+    day DESC,
+    (SELECT max(id) FROM condition
+        WHERE fighter = :fighter AND day = this.day AND fight IS NULL AND id <= this.id) DESC,
+    (SELECT min(id) FROM sheet_change
+        WHERE fighter = :fighter AND fight = this.fight AND cause = 'award') DESC
+LIMIT 1
+"""
+
+
+class _Record(NamedTuple):
+    """A stored condition."""
+
+    fight: int | None
+    day: date
+    pools: Mapping[str, Plain]
+    passed: Mapping[str, Plain]
 
 
 class Wound(Struct, frozen=True):
@@ -75,25 +98,27 @@ class Conditions:
 
     def of(self, rules: Ruleset, fighter: int, day: date, sheet: Sheet | None = None) -> Condition:
         """How the fighter would start a fight on `day`."""
-        row = self._latest(fighter, day) if carried_pools(rules) else None
-        if row is None or row.pools == "{}":
+        record = self._latest(fighter, day) if carried_pools(rules) else None
+        if record is None or not record.pools:
             return Condition()
         sheet = sheet or self._history.sheet_on(rules, fighter, day, NOT_YET)
-        wounds = _wounds(self._alone(rules, _lapsed(sheet, row)), row, day)
-        return Condition(wounds, date.fromisoformat(row.day), row.fight)
+        wounds = _wounds(self._alone(rules, _lapsed(sheet, record)), record, day)
+        return Condition(wounds, record.day, record.fight)
 
     def whole_on(self, rules: Ruleset, fighter: int, day: date) -> date | None:
         """The first day, from this one, at full strength. None if the rules foresee none."""
-        row = self._latest(fighter, day)
-        if row is None:
+        record = self._latest(fighter, day)
+        if record is None:
             return day
         sheet = self._history.sheet_on(rules, fighter, day, NOT_YET)
-        occasion = self._alone(rules, _lapsed(sheet, row))
+        occasion = self._alone(rules, _lapsed(sheet, record))
         days = [day + timedelta(ahead) for ahead in range(min(_FORESIGHT, (date.max - day).days))]
-        first = bisect_left(days, True, key=lambda each: not _wounds(occasion, row, each))
+        first = bisect_left(days, True, key=lambda each: not _wounds(occasion, record, each))
         return days[first] if first < len(days) else None
 
-    def healing(self, rules: Ruleset, day: date) -> dict[int, Condition]:
+    def healing(
+        self, rules: Ruleset, day: date, progress: Progress = unwatched
+    ) -> dict[int, Condition]:
         """By fighter: everyone still in this game who is below full strength on `day`."""
         active = FighterRow.select(FighterRow.id).where(
             FighterRow.game == rules.id, FighterRow.archived == 0
@@ -104,7 +129,7 @@ class Conditions:
         rulings = self._settings.rulings(rules)
         return {
             id_: found
-            for id_ in hurt
+            for id_ in watched(hurt, progress)
             if (found := self.of(rules, id_, day)).wounds
             and is_active(rules, rulings, self._history.sheet_on(rules, id_, day, NOT_YET))
         }
@@ -112,13 +137,14 @@ class Conditions:
     def set(self, rules: Ruleset, fighter: int, day: date, given: Mapping[str, Plain]) -> None:
         """The referee's word on a fighter's condition. A pool that is left out is whole."""
         known = carried_pools(rules)
-        for id_ in given.keys() - known.keys():
-            raise InputError(f'No pool called "{id_}" carries over.{did_you_mean(id_, known)}')
-        fields = {id_: as_field(known[id_]) for id_ in given}
-        pools = {id_: field.write(field.read(given[id_])) for id_, field in fields.items()}
-        self.record(
-            rules, fighter, day, self._history.sheet_on(rules, fighter, day, NOT_YET), pools
-        )
+        pools = {}
+        for id_, left in given.items():
+            if id_ not in known:
+                raise InputError(f'No pool called "{id_}" carries over.{did_you_mean(id_, known)}')
+            field = as_field(known[id_])
+            pools[id_] = field.write(field.read(left))
+        sheet = self._history.sheet_on(rules, fighter, day, NOT_YET)
+        self.record(rules, fighter, day, sheet, pools)
 
     def record(
         self,
@@ -130,7 +156,8 @@ class Conditions:
         fight: int | None = None,
     ) -> None:
         """Note what was left in the pools of a fighter who went in with `sheet`."""
-        known, occasion = carried_pools(rules), self._alone(rules, sheet)
+        known = carried_pools(rules)
+        occasion = self._alone(rules, sheet)
         me = occasion.fighters[0].ref
         # A full pool is not stored, so that it is still full after its maximum has been raised.
         hurt = {
@@ -156,12 +183,14 @@ class Conditions:
         with self._store.writing() as database:
             ConditionRow.delete().where(ConditionRow.fight == fight).execute(database)
 
-    def _latest(self, fighter: int, day: date) -> ConditionRow | None:
-        rows = ConditionRow
-        query = rows.select().where(rows.fighter == fighter, rows.day <= day.isoformat())
+    def _latest(self, fighter: int, day: date) -> _Record | None:
+        wanted = {"fighter": fighter, "day": day.isoformat()}
         with self._store.reading() as database:
-            latest = query.order_by(rows.day.desc(), rows.id.desc()).limit(1).execute(database)
-            return next(iter(latest), None)
+            row = database.execute_sql(_LATEST, wanted).fetchone()
+        if row is None:
+            return None
+        fight, since, pools, passed = row
+        return _Record(fight, date.fromisoformat(since), json.loads(pools), json.loads(passed))
 
     def _alone(self, rules: Ruleset, sheet: Sheet) -> Occasion:
         occasion = Occasion(rules, self._settings.rulings(rules), next(iter(rules.kinds)))
@@ -170,22 +199,23 @@ class Conditions:
         return occasion
 
 
-def _lapsed(sheet: Sheet, row: ConditionRow) -> Sheet:
+def _lapsed(sheet: Sheet, record: _Record) -> Sheet:
     """The sheet without dates that had passed before these wounds: they were for older ones."""
-    for id_, due in json.loads(row.passed).items():
+    for id_, due in record.passed.items():
         if sheet.values.get(id_) == due:
             sheet = sheet.with_value(id_, None)
     return sheet
 
 
-def _wounds(occasion: Occasion, row: ConditionRow, day: date) -> tuple[Wound, ...]:
+def _wounds(occasion: Occasion, record: _Record, day: date) -> tuple[Wound, ...]:
     occasion.day = day
-    me, stored = occasion.fighters[0].ref, json.loads(row.pools)
-    days, wounds = (day - date.fromisoformat(row.day)).days, []
+    me = occasion.fighters[0].ref
+    wounds = []
     for id_, pool in carried_pools(occasion.rules).items():
-        if id_ in stored:
+        if id_ in record.pools:
+            left = as_field(pool).read(record.pools[id_])
             try:
-                value, lines = occasion.recovered(me, pool, as_field(pool).read(stored[id_]), days)
+                value, lines = occasion.recovered(me, pool, left, (day - record.day).days)
             except FormulaError as error:
                 raise InputError(f"The recovery of {pool.label} can't be worked. {error}") from None
             if value != occasion.pools[me, id_]:

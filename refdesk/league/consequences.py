@@ -31,19 +31,21 @@ class Consequences:
         """Remember an item that was added in the middle of the fight."""
         rules, entry = fight.rules, played.entry
         if isinstance(entry, AddItem) and (member := self._member(fight, entry.who)):
-            item, sheet = read_item(rules.lists[entry.list_id], entry.item), member.sheet(rules)
+            item = read_item(rules.lists[entry.list_id], entry.item)
+            sheet = member.sheet(rules)
             held = played.state.fighters[entry.who].own_sheet.lists[entry.list_id].values()
             if [*sheet.lists[entry.list_id].values()].count(item) < [*held].count(item):
                 sheet = sheet.with_item(entry.list_id, item)
                 self._roster.save_sheet(member.id, rules, sheet, Cause.FIGHT, number, _day(fight))
 
     def take_back(self, number: int, fight: Fight, played: Played) -> None:
+        """Undo `make`."""
         rules, entry = fight.rules, played.entry
         if isinstance(entry, AddItem) and (member := self._member(fight, entry.who)):
-            item, sheet = read_item(rules.lists[entry.list_id], entry.item), member.sheet(rules)
+            item = read_item(rules.lists[entry.list_id], entry.item)
+            sheet = member.sheet(rules)
             if alike := [name for name, each in sheet.lists[entry.list_id].items() if each == item]:
-                sheet, cause = sheet.without_item(entry.list_id, alike[-1]), Cause.TAKEN_BACK
-                self._roster.save_sheet(member.id, rules, sheet, cause, number, _day(fight))
+                self._restore(member, sheet.without_item(entry.list_id, alike[-1]), number, fight)
 
     def grant(self, number: int, fight: Fight, day: date) -> None:
         """Apply a settled fight's awards, wounds and payments, counting from `day`."""
@@ -81,13 +83,18 @@ class Consequences:
         """Give those whom the fight expelled their places back, unless they have found others."""
         for member, field, team in self._expelled(number, fight):
             if not member.stored.get(field):
-                sheet, cause = member.sheet(fight.rules).with_value(field, team), Cause.TAKEN_BACK
-                self._roster.save_sheet(member.id, fight.rules, sheet, cause, number, _day(fight))
+                sheet = member.sheet(fight.rules).with_value(field, team)
+                self._restore(member, sheet, number, fight)
 
     def expel_again(self, number: int, fight: Fight) -> None:
         for member, field, team in self._expelled(number, fight):
             if member.stored.get(field) == team:
                 self._teams.expel(fight.rules, member.id, fight=number, day=_day(fight))
+
+    def _restore(self, member: Member, sheet: Sheet, number: int, fight: Fight) -> None:
+        self._roster.save_sheet(
+            member.id, fight.rules, sheet, Cause.TAKEN_BACK, number, _day(fight)
+        )
 
     def _expelled(self, number: int, fight: Fight) -> Iterator[tuple[Member, str, str]]:
         """Each fighter whom the fight cost their place, with the field and what it held."""

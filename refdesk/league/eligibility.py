@@ -1,6 +1,6 @@
 """May they fight, and in what condition? Everything is judged by the fight's own date."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from datetime import date, timedelta
 
 from msgspec import Struct
@@ -10,10 +10,11 @@ from refdesk.errors import Refused
 from refdesk.fight.actions import full_stop
 from refdesk.fight.engine import start
 from refdesk.fight.entries import Entrant, Setup
+from refdesk.fight.fight import Fight
 from refdesk.formula.numbers import Number
 from refdesk.league.atlas import Atlas, same_place
 from refdesk.league.calendar import Calendar, long_date
-from refdesk.league.condition import NOT_YET, Condition, Conditions
+from refdesk.league.condition import NOT_YET, Condition, Conditions, carried_pools
 from refdesk.league.history import History
 from refdesk.league.roster import Cause, Member, Roster
 from refdesk.league.seats import bouts_of
@@ -41,7 +42,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def objections(self) -> list[str]:
-        return list(dict.fromkeys(each.objection for each in self.findings if each.stops))
+        return _objections(self.findings)
 
     @property
     def remarks(self) -> list[str]:
@@ -61,20 +62,22 @@ class Eligibility:
         self,
         store: Store,
         settings: Settings,
+        calendar: Calendar,
         roster: Roster,
         history: History,
         conditions: Conditions,
     ) -> None:
         self._store = store
         self._settings = settings
+        self._calendar = calendar
+        self._atlas = Atlas(settings)
         self._roster = roster
         self._history = history
         self._conditions = conditions
 
     def assess(self, rules: Ruleset, setup: Setup) -> Assessment:
         """Changes nothing. Pools that an entrant gives stand in place of their wounds."""
-        calendar = Calendar(self._store, self._settings)
-        day = read_date(setup.date) if setup.date else calendar.today()
+        day = read_date(setup.date) if setup.date else self._calendar.today()
         members = [self._roster.find(entrant.roster_id) for entrant in setup.entrants]
         setup = replace(
             setup,
@@ -89,7 +92,8 @@ class Eligibility:
             sheet = self._as_of(rules, member, fighter.own_sheet, day, NOT_YET)
             occasion.seat(fighter.name, fighter.side, sheet)
         occasion.fit_pools()
-        entrants, conditions, days_held = [], [], 0
+        entrants, conditions = [], []
+        days_held = 0
         for fighter, entrant, member in zip(
             occasion.fighters, setup.entrants, members, strict=True
         ):
@@ -98,8 +102,7 @@ class Eligibility:
             )
             entrants.append(self._readied(rules, entrant, day, condition))
             conditions.append(condition)
-            occasion.backgrounds[fighter.seat] = self._background(occasion, fighter, member)
-            _fill(occasion, fighter, entrants[-1])
+            self._brief(occasion, fighter, entrants[-1])
             if _starts_stronger(occasion, fighter, condition):
                 days_held = max(days_held, occasion.days_held(fighter.ref))
         return Assessment(
@@ -116,13 +119,33 @@ class Eligibility:
         condition = self._conditions.of(rules, member.id, day) if member else Condition()
         return self._readied(rules, entrant, day, condition)
 
+    def against_the_last_to_join(self, number: int, fight: Fight) -> list[str]:
+        """The limits that a late joiner would have broken by being in the fight from its start."""
+        rules, state = fight.rules, fight.state
+        day = read_date(fight.setup.date)
+        occasion = Occasion(
+            rules, state.rulings, state.kind, day=day, referee=fight.setup.referee.strip()
+        )
+        *others, joiner = state.fighters
+        for fighter in others:
+            occasion.seat(fighter.name, fighter.side, fighter.own_sheet)
+        member = self._roster.find(fight.entrants[joiner.seat].roster_id)
+        sheet = self._as_of(rules, member, joiner.own_sheet, day, NOT_YET)
+        occasion.seat(joiner.name, joiner.side, sheet)
+        occasion.fit_pools()
+        for fighter, entrant in zip(occasion.fighters, fight.entrants, strict=True):
+            self._brief(occasion, fighter, entrant, apart_from=number)
+        return _objections(each for each in occasion.findings() if each.seat == joiner.seat)
+
     def obstacles(self, rules: Ruleset, fighter: int, day: date, kind: str) -> list[Finding]:
         """The limits that keep this fighter from challenging a newcomer, or being challenged."""
         if not any(limit.binding for limit in rules.between.limits):
             return []
-        member, rulings = self._roster.get(fighter), self._settings.rulings(rules)
+        member = self._roster.get(fighter)
+        rulings = self._settings.rulings(rules)
         sheet = self._history.sheet_on(rules, fighter, day, NOT_YET)
-        wounded = Entrant(member.name, pools=self._conditions.of(rules, fighter, day, sheet).pools)
+        pools = self._conditions.of(rules, fighter, day, sheet).pools
+        wounded = Entrant(member.name, pools=pools, roster_id=fighter)
         pair = [(member.name, sheet), (_STRANGER, read_sheet(rules, {}))]
         found: dict[str, Finding] = {}
         for seat, order in enumerate((pair, pair[::-1])):
@@ -130,17 +153,14 @@ class Eligibility:
             for name, each in order:
                 occasion.seat(name, "", each)
             occasion.fit_pools()
-            me = occasion.fighters[seat]
-            occasion.backgrounds[seat] = self._background(occasion, me, member)
-            _fill(occasion, me, wounded)
+            self._brief(occasion, occasion.fighters[seat], wounded)
             found |= {f.title: f for f in occasion.findings() if f.stops and f.seat == seat}
         return list(found.values())
 
     def _readied(self, rules: Ruleset, entrant: Entrant, day: date, wounds: Condition) -> Entrant:
         given = read_sheet(rules, entrant.sheet)
-        sheet = self._as_of(
-            rules, self._roster.find(entrant.roster_id), given, day, [Cause.UPGRADE]
-        )
+        member = self._roster.find(entrant.roster_id)
+        sheet = self._as_of(rules, member, given, day, [Cause.UPGRADE])
         return replace(
             entrant,
             sheet=entrant.sheet if sheet == given else write_sheet(rules, sheet),
@@ -160,26 +180,42 @@ class Eligibility:
             return sheet
         return self._history.sheet_on(rules, member.id, day, causes)
 
-    def _background(self, occasion: Occasion, me: Fighter, member: Member | None) -> Background:
-        rules, nearby = occasion.rules, []
-        if field := rules.between.place:
-            here = str(me.sheet.values[field])
-            places = [here, *Atlas(self._settings).neighbours(rules.id, here)]
-            # Formulas compare text exactly, so each place is spelt as the fighters' sheets have it.
-            spellings = [str(each.sheet.values[field]) for each in occasion.fighters]
-            for place in places:
-                nearby += [each for each in spellings if same_place(each, place)] or [place]
-        if member is None or not rules.between.limits:
-            return Background(nearby=tuple(dict.fromkeys(nearby)))
-        bouts = {f"fight {bout.number}": bout for bout in bouts_of(self._store, rules, member.id)}
-        return Background(member.id, bouts, member.npc, member.player, tuple(dict.fromkeys(nearby)))
+    def _brief(
+        self, occasion: Occasion, me: Fighter, entrant: Entrant, apart_from: int | None = None
+    ) -> None:
+        """Tell the occasion a fighter's pools, surroundings and fights, apart from one fight."""
+        rules = occasion.rules
+        for id_, pool in carried_pools(rules).items():
+            if id_ in entrant.pools:
+                value = as_field(pool).read(entrant.pools[id_])
+                occasion.pools[me.ref, id_] = occasion.bounded(me.ref, pool, value)
+        background = Background(nearby=self._nearby(occasion, me))
+        if rules.between.limits and (member := self._roster.find(entrant.roster_id)):
+            bouts = bouts_of(self._store, rules, member.id)
+            background = replace(
+                background,
+                roster_id=member.id,
+                bouts={f"fight {b.number}": b for b in bouts if b.number != apart_from},
+                npc=member.npc,
+                player=member.player,
+            )
+        occasion.backgrounds[me.seat] = background
+
+    def _nearby(self, occasion: Occasion, me: Fighter) -> tuple[str, ...]:
+        """Formulas compare text exactly, so each place is spelt as the fighters' sheets have it."""
+        field = occasion.rules.between.place
+        if not field:
+            return ()
+        here = str(me.sheet.values[field])
+        spellings = [str(each.sheet.values[field]) for each in occasion.fighters]
+        nearby = []
+        for place in (here, *self._atlas.neighbours(occasion.rules.id, here)):
+            nearby += [each for each in spellings if same_place(each, place)] or [place]
+        return tuple(dict.fromkeys(nearby))
 
 
-def _fill(occasion: Occasion, fighter: Fighter, entrant: Entrant) -> None:
-    for pool in occasion.rules.pools:
-        if pool.carries_over and pool.id in entrant.pools:
-            value = as_field(pool).read(entrant.pools[pool.id])
-            occasion.pools[fighter.ref, pool.id] = occasion.bounded(fighter.ref, pool, value)
+def _objections(findings: Iterable[Finding]) -> list[str]:
+    return list(dict.fromkeys(each.objection for each in findings if each.stops))
 
 
 def _starts_stronger(occasion: Occasion, fighter: Fighter, condition: Condition) -> bool:

@@ -14,9 +14,9 @@ from msgspec.structs import replace
 from peewee import SqliteDatabase
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.entries import Entry, Join, Setup, to_plain
+from refdesk.fight.entries import Entry, Join, Note, Setup, to_plain
 from refdesk.fight.fight import Fight, results
-from refdesk.league.calendar import Calendar, long_date
+from refdesk.league.calendar import Calendar
 from refdesk.league.consequences import Consequences
 from refdesk.league.eligibility import Eligibility
 from refdesk.league.kept import Kept, Listing, Stage, begin, beginning, held, listings, moved
@@ -29,6 +29,7 @@ from refdesk.rules.model import Ruleset
 __all__ = ["Fights", "Kept", "Listing", "Stage"]
 
 _MOST_KEPT_OPEN = 16
+_NUMBERS = range(1, 2**63)  # those that SQLite can be asked for
 # Every entry runs these, and peewee takes longer to build a query than SQLite to run it.
 _STANDING = "SELECT head, redo, copied, void, held_until, granted FROM fight WHERE id = ?"
 _NEW_ENTRY = "INSERT INTO entry (fight, parent, undo_to, at, entry, results) VALUES (?,?,?,?,?,?)"
@@ -70,6 +71,7 @@ class Fights:
             assessment = self._eligibility.assess(rules, setup)
             assessment.insist()
             fight = begin(rules, assessment.setup, assessment.objections)
+            kept = Kept(0, fight, held_until=assessment.held_until)
             number = FightRow.insert(
                 ruleset=_frozen(rules, database),
                 game=rules.id,
@@ -77,38 +79,33 @@ class Fights:
                 date=fight.setup.date,
                 setup=dumps(to_plain(fight.setup)),
                 despite=dumps(assessment.objections),
-                **self._columns(Kept(0, fight, held_until=assessment.held_until)),
+                **self._columns(kept),
             ).execute(database)
             save_seats(self._store, number, seats_of(fight))
             for finding in assessment.findings:
                 if finding.stops and finding.limit.expels:
                     self._consequences.expel(number, fight, finding.seat)
-            self._store.announce(Change(Topic.FIGHT, number))
-            kept = self._kept[number] = Kept(number, fight, held_until=assessment.held_until)
-        return kept
+            return self._stored(replace(kept, number=number))
 
     def open(self, number: int) -> Kept:
         """The fight as it is stored now, even if another program has just changed it."""
         with self._store.reading() as database:
-            found = (
-                database.execute_sql(_STANDING, (number,)).fetchall() if 0 < number < 2**63 else []
-            )
-            if not found:
+            row = number in _NUMBERS and database.execute_sql(_STANDING, (number,)).fetchone()
+            if not row:
                 raise InputError(f"This league has no fight {number}.")
-            head, redo, copied, void, held_until, granted = found[0]
-            known = self._kept.pop(number, None)
-            known = known if known and known.void == void else None
+            head, redo, copied, void, held_until, granted = row
+            known = self._kept.get(number)
+            if known is None or known.void != void:  # a log opens by saying that it is void
+                known = beginning(number, database)
             kept = replace(
-                moved(known or beginning(number, database), head, database),
+                moved(known, head, database),
                 redo=tuple(json.loads(redo)),
                 copied=copied,
                 void=void,
                 held_until=date.fromisoformat(held_until) if held_until else None,
                 granted=date.fromisoformat(granted) if granted else None,
             )
-        self._kept[number] = kept
-        if len(self._kept) > _MOST_KEPT_OPEN:
-            del self._kept[next(iter(self._kept))]
+        self._keep_open(kept)
         return kept
 
     def to_replay(self, number: int) -> int:
@@ -122,20 +119,26 @@ class Fights:
         """Make these entries, all or none. One undo takes them all back."""
         with self._store.writing():
             fight = self.open(number).fight
-            return self.keep(number, fight.enter(*(self._readied(fight, e) for e in entries)))
+            for entry in entries:
+                if isinstance(entry, Join):
+                    fight = self._joined(number, fight, entry)
+                else:
+                    fight = fight.enter(entry)
+            return self.keep(number, fight)
 
     def keep(self, number: int, fight: Fight) -> Kept:
         """Store a new version of the fight, such as an amended one. Undo restores the old."""
         with self._store.writing() as database:
             old = self.open(number)
-            ids = list(old.ids[: _shared(old.fight, fight)])
-            for played in fight.log[len(ids) :]:
+            shared = _shared(old.fight, fight)
+            ids = list(old.ids[:shared])
+            for played in fight.log[shared:]:
                 assert played.entry is not None
                 undo_to = old.head if played is fight.log[-1] else ids[-1]
                 entry, outcome = dumps(to_plain(played.entry)), dumps(results(played))
                 row = (number, ids[-1], undo_to, self._store.now(), entry, outcome)
                 ids.append(database.execute_sql(_NEW_ENTRY, row).lastrowid)
-            is_undo = len(fight.log) == _shared(old.fight, fight) < len(old.ids)
+            is_undo = len(fight.log) == shared < len(old.ids)
             redo = (*old.redo, old.head) if is_undo else ()
             return self._move(
                 old, replace(old, fight=fight, ids=tuple(ids), head=ids[-1], redo=redo)
@@ -206,11 +209,15 @@ class Fights:
         del self._kept[kept.number]
         return self.open(kept.number)
 
-    def _readied(self, fight: Fight, entry: Entry) -> Entry:
-        if not isinstance(entry, Join):
-            return entry
+    def _joined(self, number: int, fight: Fight, join: Join) -> Fight:
+        """A late joiner brings their wounds. The log warns of any limit that they break."""
         day = date.fromisoformat(fight.setup.date)
-        return Join(self._eligibility.arriving(fight.rules, entry.entrant, day))
+        fight = fight.enter(Join(self._eligibility.arriving(fight.rules, join.entrant, day)))
+        if objections := self._eligibility.against_the_last_to_join(number, fight):
+            name = fight.state.fighters[-1].name
+            warning = f"{name} joins despite the rules ({'; '.join(objections)})."
+            return fight.enter(Note(warning, official=True))
+        return fight
 
     def _changeable(self, kept: Kept) -> Kept:
         if kept.void:
@@ -251,23 +258,30 @@ class Fights:
         columns = self._columns(kept)
         update = f"UPDATE fight SET {', '.join(f'{name} = ?' for name in columns)} WHERE id = ?"
         self._store.database.execute_sql(update, (*columns.values(), kept.number))
+        return self._stored(kept)
+
+    def _stored(self, kept: Kept) -> Kept:
+        """A rollback frees the ids of its rows for others, so it is then not to be trusted."""
         self._store.announce(Change(Topic.FIGHT, kept.number))
-        self._kept[kept.number] = kept
+        self._store.if_rolled_back(lambda: self._kept.pop(kept.number, None))
+        self._keep_open(kept)
         return kept
 
+    def _keep_open(self, kept: Kept) -> None:
+        """In place of the one that has gone longest unused, if there are too many."""
+        self._kept.pop(kept.number, None)
+        self._kept[kept.number] = kept
+        if len(self._kept) > _MOST_KEPT_OPEN:
+            del self._kept[next(iter(self._kept))]
+
     def _columns(self, kept: Kept) -> dict[str, str | int | None]:
-        fight, state = kept.fight, kept.fight.state
-        is_done = state.settled or kept.void
-        status = fight.outcome or fight.question.summary
-        if kept.held_until and state.settled and not kept.granted:
-            status = f"{status}, held until {long_date(kept.held_until)}"
         return {
             "head": kept.head,
             "redo": dumps(kept.redo),
             "copied": kept.copied,
-            "title": fight.title,
-            "stage": (Stage.SETTLED if is_done else Stage.OVER if state.over else Stage.OPEN).value,
-            "status": f"Void: {kept.void}" if kept.void else status,
+            "title": kept.fight.title,
+            "stage": kept.stage.value,
+            "status": kept.status,
             "touched": self._store.now(),
             "void": kept.void,
             "held_until": kept.held_until.isoformat() if kept.held_until else "",

@@ -72,11 +72,8 @@ class History:
 
     def between(self, game: str, first: date, last: date) -> list[Revision]:
         """Every change to this game's sheets that counts from one of these days."""
-        rows, players = SheetChangeRow, FighterRow.select(FighterRow.id)
-        return self._revisions(
-            rows.day.between(first.isoformat(), last.isoformat())
-            & rows.fighter.in_(players.where(FighterRow.game == game))
-        )
+        days = SheetChangeRow.day.between(first.isoformat(), last.isoformat())
+        return self._revisions(days & _in_game(game))
 
     def sheet_on(
         self, rules: Ruleset, fighter: int, day: date, causes: Collection[Cause] = tuple(Cause)
@@ -101,7 +98,8 @@ class History:
 
     def growth(self, rules: Ruleset, fighter: int, field: str) -> list[tuple[date, Number]]:
         """A number on the sheet: where it began, then where each day with a change left it."""
-        revisions, gains = self.of(fighter), dict[date, Number]()
+        revisions = self.of(fighter)
+        gains: dict[date, Number] = {}
         for each in revisions:
             if each.before is not None:
                 gain = _number(each.after.get(field)) - _number(each.before.get(field))
@@ -128,26 +126,32 @@ class History:
 
     def unfinished(self, game: str, day: date) -> list[Revision]:
         """The upgrades that are still under way on this day."""
-        later = self.between(game, day, date.max)
-        return [each for each in later if each.cause is Cause.UPGRADE and each.day > day]
+        is_upgrade = SheetChangeRow.cause == Cause.UPGRADE.value
+        return self._revisions(is_upgrade & (SheetChangeRow.day > day.isoformat()) & _in_game(game))
 
     def _revisions(self, condition: Expression) -> list[Revision]:
         query = SheetChangeRow.select().where(condition).order_by(SheetChangeRow.id)
         with self._store.reading() as database:
-            return [
-                Revision(
-                    row.id,
-                    row.fighter,
-                    date.fromisoformat(row.day),
-                    datetime.fromisoformat(row.at),
-                    Cause(row.cause),
-                    row.fight,
-                    row.note,
-                    None if row.before is None else json.loads(row.before),
-                    json.loads(row.after),
-                )
-                for row in query.execute(database)
-            ]
+            return [_revision(row) for row in query.execute(database)]
+
+
+def _in_game(game: str) -> Expression:
+    players = FighterRow.select(FighterRow.id).where(FighterRow.game == game)
+    return SheetChangeRow.fighter.in_(players)
+
+
+def _revision(row: SheetChangeRow) -> Revision:
+    return Revision(
+        id=row.id,
+        fighter=row.fighter,
+        day=date.fromisoformat(row.day),
+        at=datetime.fromisoformat(row.at),
+        cause=Cause(row.cause),
+        fight=row.fight,
+        note=row.note,
+        before=None if row.before is None else json.loads(row.before),
+        after=json.loads(row.after),
+    )
 
 
 def _number(stored: Plain) -> Number:
@@ -166,7 +170,8 @@ def _without(
     """`stored` with one change taken out, whatever has been changed since."""
     rewound = dict(stored)
     for id_, old in before.items():
-        new, now, field = after.get(id_), stored.get(id_), rules.fields.get(id_)
+        new, now = after.get(id_), stored.get(id_)
+        field = rules.fields.get(id_)
         if old == new:
             continue
         if now == new:

@@ -16,6 +16,7 @@ from refdesk.fight.entries import Setup, entry_from, setup_from
 from refdesk.fight.events import Said, Tone
 from refdesk.fight.fight import Fight, results
 from refdesk.formula.template import sentence
+from refdesk.league.calendar import long_date
 from refdesk.league.store import dumps
 from refdesk.league.tables import EntryRow, FightRow, RulesetRow
 from refdesk.rules.library import ruleset_from_text
@@ -45,7 +46,6 @@ class Listing(Struct, frozen=True):
     title: str
     stage: Stage
     status: str
-    """Who is next, or how it ended."""
     touched: datetime
     void: bool = False
 
@@ -73,6 +73,22 @@ class Kept(Struct, frozen=True):
     @property
     def is_whole(self) -> bool:
         return self.ids[-1] == self.head
+
+    @property
+    def stage(self) -> Stage:
+        if self.fight.state.settled or self.void:
+            return Stage.SETTLED
+        return Stage.OVER if self.fight.state.over else Stage.OPEN
+
+    @property
+    def status(self) -> str:
+        """Who is next, or how it ended."""
+        if self.void:
+            return f"Void: {self.void}"
+        status = self.fight.outcome or self.fight.question.summary
+        if self.held_until and self.fight.state.settled and not self.granted:
+            return f"{status}, held until {long_date(self.held_until)}"
+        return status
 
 
 def listings(
@@ -114,8 +130,8 @@ def beginning(number: int, database: SqliteDatabase) -> Kept:
     row = FightRow.select().where(FightRow.id == number).get(database)
     frozen = RulesetRow.select().where(RulesetRow.id == row.ruleset).get(database)
     rules = ruleset_from_text(frozen.game, frozen.text)
-    setup, despite = setup_from(json.loads(row.setup)), json.loads(row.despite)
-    return Kept(number, begin(rules, setup, despite, row.void))
+    setup = setup_from(json.loads(row.setup))
+    return Kept(number, begin(rules, setup, json.loads(row.despite), row.void))
 
 
 def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:
@@ -131,7 +147,9 @@ def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:
     columns = (EntryRow.id, EntryRow.parent, EntryRow.entry, EntryRow.results)
     query = EntryRow.select(*columns).where(EntryRow.fight == kept.number)
     rows = {id_: rest for id_, *rest in database.execute(query)}
-    path, known, at = [], set(kept.ids), head
+    known = set(kept.ids)
+    path = []
+    at = head
     while at not in known:
         parent, entry, stored = rows[at]
         path.append((at, entry, stored))
@@ -140,7 +158,8 @@ def moved(kept: Kept, head: int | None, database: SqliteDatabase) -> Kept:
 
 
 def _replayed(kept: Kept, rows: Sequence[tuple[int | None, str, str]], head: int | None) -> Kept:
-    log, ids, drift = [*kept.fight.log], [*kept.ids], kept.drift
+    log, ids = [*kept.fight.log], [*kept.ids]
+    drift = kept.drift
     for id_, entry, stored in rows:
         try:
             log.append(apply(log[-1].state, entry_from(json.loads(entry))))

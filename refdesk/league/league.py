@@ -47,14 +47,14 @@ class League:
         self.store = store = Store(default_path() if path is None else Path(path))
         self.settings = settings = Settings(store)
         self.calendar = calendar = Calendar(store, settings)
-        self.games = Games(self.store)
+        self.games = Games(store)
         self.atlas = Atlas(settings)
         self.roster = roster = Roster(store, calendar)
         self.history = history = History(store, roster)
         self.conditions = conditions = Conditions(store, settings, history)
         self.teams = Teams(store, calendar, roster)
         self.approvals = Approvals(store, settings, roster)
-        self.eligibility = Eligibility(store, settings, roster, history, conditions)
+        self.eligibility = Eligibility(store, settings, calendar, roster, history, conditions)
         consequences = Consequences(roster, history, conditions, self.teams)
         self.fights = Fights(store, settings, calendar, self.eligibility, consequences)
         self.challenges = Challenges(store, calendar, roster, history, self.fights)
@@ -126,7 +126,8 @@ class League:
 
     def changed_sheets(self, fight: Fight) -> dict[int, tuple[Sheet, list[str]]]:
         """By seat: each roster sheet that differs from the one in this fight, and how."""
-        changed, day = {}, read_date(fight.setup.date)
+        day = read_date(fight.setup.date)
+        changed = {}
         for fighter, entrant in zip(fight.state.fighters, fight.entrants, strict=True):
             if member := self.roster.find(entrant.roster_id):
                 try:

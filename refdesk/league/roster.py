@@ -135,8 +135,12 @@ class Roster:
         wanted = self.ids() if ids is None else list(ids)
         with self._store.reading() as database:
             rows = database.execute_sql(_BY_ID, (dumps(wanted),))
-            found = {row[0]: _member(*row) for row in rows}
+            found = {member.id: member for member in map(_member, rows)}
         return [found[id_] for id_ in wanted if id_ in found]
+
+    def playing(self, game: str, *, npc: bool | None = None) -> list[Member]:
+        """A game's fighters who are not archived, by name."""
+        return self.members(self.ids(game=game, npc=npc))
 
     def find(self, id_: int | None) -> Member | None:
         return next(iter(self.members([] if id_ is None else [id_])), None)
@@ -158,7 +162,7 @@ class Roster:
             ids = ", ".join(f"#{member.id} ({member.game})" for member in found)
             raise InputError(f'{len(found)} fighters on the roster are called "{name}": {ids}.')
         if not found:
-            names = (member.name for member in self.members(self.ids(game=game)))
+            names = (member.name for member in self.playing(game))
             raise InputError(f'Nobody on the roster is called "{name}".{did_you_mean(name, names)}')
         return found[0]
 
@@ -288,7 +292,9 @@ class Roster:
         self, id_: int, before: Mapping[str, Plain], after: Mapping[str, Plain]
     ) -> bool:
         """Fold an edit into the one just made to the same values, as typing a number makes many."""
-        rows, database, now = SheetChangeRow, self._store.database, self._calendar.now()
+        rows = SheetChangeRow
+        database = self._store.database
+        now = self._calendar.now()
         last = rows.select().where(rows.fighter == id_).order_by(rows.id.desc()).first(database)
         if not last or (last.cause, last.day) != (Cause.EDIT.value, now.date().isoformat()):
             return False
@@ -328,16 +334,16 @@ def _changed(before: Mapping[str, Plain], after: Mapping[str, Plain]) -> set[str
     return {id_ for id_, value in after.items() if before.get(id_) != value}
 
 
-def _member(
-    id_: int,
-    game: str,
-    name: str,
-    sheet: str,
-    player: str,
-    tags: str,
-    notes: str,
-    npc: int,
-    archived: int,
-) -> Member:
-    stored, labels = json.loads(sheet), tuple(json.loads(tags))
-    return Member(id_, game, name, stored, player, labels, notes, bool(npc), bool(archived))
+def _member(row: tuple[int, str, str, str, str, str, str, int, int]) -> Member:
+    id_, game, name, sheet, player, tags, notes, npc, archived = row
+    return Member(
+        id=id_,
+        game=game,
+        name=name,
+        stored=json.loads(sheet),
+        player=player,
+        tags=tuple(json.loads(tags)),
+        notes=notes,
+        npc=bool(npc),
+        archived=bool(archived),
+    )

@@ -16,7 +16,8 @@ def add_samples(league: League) -> None:
     with league.together():
         league.settings.put("name", league.settings.text("name", root["name"].text()))
         for game, fighters in root["fighters"].pairs().items():
-            rules, places = league.games.rules(game), []
+            rules = league.games.rules(game)
+            places = []
             for name, node in fighters.pairs().items():
                 sheet = read_sheet(rules, {id_: each.plain() for id_, each in node.pairs().items()})
                 league.roster.describe(league.roster.add(rules, name, sheet), tags=[TAG])

@@ -7,12 +7,20 @@ from typing import NamedTuple
 from refdesk.fight.fight import Fight
 from refdesk.league.kept import Stage
 from refdesk.league.store import Store
-from refdesk.league.tables import FighterRow, FightRow, SeatRow
+from refdesk.league.tables import FighterRow, SeatRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.occasion import Bout
 from refdesk.rules.scene import Ending, Fighter
 
 ABANDONED = "abandoned"
+
+# The Today page runs this for each row, and peewee takes longer to build it than SQLite to run it.
+_FELLOW_SEATS = """
+SELECT fight.id, date, kind, stage, seat, fighter, side, team, result, exit
+FROM seat JOIN fight ON fight.id = seat.fight
+WHERE seat.fight IN (SELECT fight FROM seat WHERE fighter = ?) AND void = '' AND result != ?
+ORDER BY fight.id, seat
+"""
 
 
 class Seat(NamedTuple):
@@ -26,7 +34,8 @@ class Seat(NamedTuple):
 
 
 def seats_of(fight: Fight) -> list[Seat]:
-    state, teams = fight.state, fight.rules.between.teams
+    state = fight.state
+    teams = fight.rules.between.teams
     sides = {fighter.side: fighter.seat for fighter in reversed(state.fighters)}
     return [
         Seat(
@@ -44,7 +53,9 @@ def seats_of(fight: Fight) -> list[Seat]:
 def _result(ending: Ending | None, fighter: Fighter) -> str:
     if ending is None or ending.undecided:
         return ABANDONED if ending and ending.abandoned else ""
-    return "won" if fighter.seat in ending.winners else "lost" if ending.winners else "drew"
+    if not ending.winners:
+        return "drew"
+    return "won" if fighter.seat in ending.winners else "lost"
 
 
 def save_seats(store: Store, number: int, seats: list[Seat]) -> None:
@@ -65,38 +76,28 @@ def save_seats(store: Store, number: int, seats: list[Seat]) -> None:
 
 def bouts_of(store: Store, rules: Ruleset, fighter: int) -> list[Bout]:
     """The fighter's fights that count: not those for practice, nor abandoned or void ones."""
-    columns = (getattr(SeatRow, name) for name in Seat._fields)
-    practice = [kind.id for kind in rules.kinds.values() if kind.practice]
-    query = (
-        SeatRow.select(FightRow.id, FightRow.date, FightRow.kind, FightRow.stage, *columns)
-        .join(FightRow, on=FightRow.id == SeatRow.fight)
-        .where(
-            SeatRow.fight.in_(SeatRow.select(SeatRow.fight).where(SeatRow.fighter == fighter)),
-            FightRow.void == "",
-            FightRow.kind.not_in(practice),
-            SeatRow.result != ABANDONED,
-        )
-        .order_by(FightRow.id, SeatRow.seat)
-    )
+    practice = {kind.id for kind in rules.kinds.values() if kind.practice}
     fights: dict[tuple[int, str, str, str], list[Seat]] = defaultdict(list)
     with store.reading() as database:
-        for number, day, kind, stage, *seat in database.execute(query):
-            fights[number, day, kind, stage].append(Seat(*seat))
+        rows = database.execute_sql(_FELLOW_SEATS, (fighter, ABANDONED))
+        for number, day, kind, stage, *seat in rows:
+            if kind not in practice:
+                fights[number, day, kind, stage].append(Seat(*seat))
     bouts = []
     for (number, day, kind, stage), seats in fights.items():
         mine = next(seat for seat in seats if seat.fighter == fighter)
         rivals = [seat for seat in seats if seat.side != mine.side]
         bouts.append(
             Bout(
-                number,
-                date.fromisoformat(day),
-                kind,
-                len(seats),
-                mine.result,
-                mine.exit,
-                frozenset(seat.fighter for seat in rivals if seat.fighter is not None),
-                bool(mine.team) and any(seat.team == mine.team for seat in rivals),
-                stage == Stage.SETTLED.value,
+                number=number,
+                day=date.fromisoformat(day),
+                kind=kind,
+                headcount=len(seats),
+                result=mine.result,
+                exit=mine.exit,
+                opponents=frozenset(seat.fighter for seat in rivals if seat.fighter is not None),
+                against_teammate=bool(mine.team) and any(s.team == mine.team for s in rivals),
+                settled=stage == Stage.SETTLED.value,
             )
         )
     return bouts

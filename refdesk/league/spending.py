@@ -30,7 +30,8 @@ def after_spending(rules: Ruleset, sheet: Sheet, purchases: Purchases) -> Sheet:
 
 def objections(league: League, rules: Ruleset, fighter: int, purchases: Purchases) -> list[str]:
     """Points that the fighter does not have, and checks that held before and would not after."""
-    member, rulings = league.roster.get(fighter), league.settings.rulings(rules)
+    member = league.roster.get(fighter)
+    rulings = league.settings.rulings(rules)
     before = member.sheet(rules)
     after = after_spending(rules, before, purchases)
     found = [

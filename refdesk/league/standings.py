@@ -4,6 +4,7 @@ Only results that count are in either: none that is unsettled, still held, void 
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Container, Iterator
 from datetime import date, timedelta
 
 from msgspec import Struct
@@ -12,6 +13,7 @@ from peewee import Expression
 from refdesk.errors import InputError
 from refdesk.league.condition import Condition, Conditions
 from refdesk.league.history import History
+from refdesk.league.progress import Progress, unwatched, watched
 from refdesk.league.roster import Member, Roster
 from refdesk.league.seats import ABANDONED
 from refdesk.league.store import Store
@@ -94,19 +96,19 @@ class Standings:
             record = records[member.id]
             return not record, -record["won"], -record["drew"], record["lost"]
 
-        members = self._roster.members(self._roster.ids(game=rules.id, npc=False))
         ranks: dict[tuple[int, ...], int] = {}
-        return [
-            Standing(
-                ranks.setdefault(merit(member), place),
-                member,
-                records[member.id].total(),
-                *(records[member.id][result] for result in ("won", "drew", "lost")),
-            )
-            for place, member in enumerate(sorted(members, key=merit), 1)
-        ]
+        table = []
+        members = sorted(self._roster.playing(rules.id, npc=False), key=merit)
+        for place, member in enumerate(members, 1):
+            rank = ranks.setdefault(merit(member), place)
+            record = records[member.id]
+            won, drew, lost = record["won"], record["drew"], record["lost"]
+            table.append(Standing(rank, member, record.total(), won, drew, lost))
+        return table
 
-    def update(self, rules: Ruleset, first: date, last: date) -> Update:
+    def update(
+        self, rules: Ruleset, first: date, last: date, progress: Progress = unwatched
+    ) -> Update:
         """What happened from `first` to `last`, both included, and who is healing on `last`."""
         if not date.min < first <= last:
             raise InputError("The range must not end before it starts.")
@@ -118,26 +120,29 @@ class Standings:
                 Result(number, date.fromisoformat(day), kind, title, outcome)
                 for number, day, kind, title, outcome in database.execute(query)
             )
-        healing = self._conditions.healing(rules, last)
-        patients = tuple(
-            Patient(member, healing[member.id], self._conditions.whole_on(rules, member.id, last))
-            for member in self._roster.members(self._roster.ids(game=rules.id))
-            if member.id in healing
-        )
-        return Update(first, last, results, self._changes(rules, first, last), patients)
+        changes = tuple(self._changes(rules, first, last, progress))
+        return Update(first, last, results, changes, tuple(self._patients(rules, last, progress)))
 
     def _changes(
-        self, rules: Ruleset, first: date, last: date
-    ) -> tuple[tuple[Member, tuple[str, ...]], ...]:
+        self, rules: Ruleset, first: date, last: date, progress: Progress
+    ) -> Iterator[tuple[Member, tuple[str, ...]]]:
         revisions = self._history.between(rules.id, first, last)
         joined = {each.fighter for each in revisions if each.before is None}
         altered = {each.fighter for each in revisions if each.before is not None}
-        touched, found = joined | altered, []
-        listed = (id_ for id_ in self._roster.ids(game=rules.id) if id_ in touched)
-        for member in self._roster.members(listed):
+        for member in watched(self._among(rules, joined | altered), progress):
             changes = ["new to the league"] if member.id in joined else []
             if member.id in altered:
                 old = self._history.sheet_on(rules, member.id, first - timedelta(1))
                 changes += differences(rules, old, self._history.sheet_on(rules, member.id, last))
-            found += [(member, tuple(changes))] if changes else []
-        return tuple(found)
+            if changes:
+                yield member, tuple(changes)
+
+    def _patients(self, rules: Ruleset, day: date, progress: Progress) -> Iterator[Patient]:
+        healing = self._conditions.healing(rules, day, progress)
+        for member in watched(self._among(rules, healing), progress):
+            whole_on = self._conditions.whole_on(rules, member.id, day)
+            yield Patient(member, healing[member.id], whole_on)
+
+    def _among(self, rules: Ruleset, ids: Container[int]) -> list[Member]:
+        """By name, and without the archived."""
+        return self._roster.members(id_ for id_ in self._roster.ids(game=rules.id) if id_ in ids)

@@ -62,6 +62,7 @@ class Store:
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
         self._listeners: list[Callable[[Change], None]] = []
         self._changes: list[Change] = []
+        self._on_rollback: list[Callable[[], object]] = []
         # Closing any plain handle on a file drops all the POSIX locks that this process has on it.
         if not any(each.path.resolve() == path.resolve() for each in [*self._open]):
             self._check_header()
@@ -104,7 +105,9 @@ class Store:
     @contextmanager
     def writing(self, *changes: Change) -> Iterator[SqliteDatabase]:
         """One transaction. Operations may nest, and are announced when the outermost is stored."""
-        is_outermost, earlier = not self.database.in_transaction(), len(self._changes)
+        is_outermost = not self.database.in_transaction()
+        earlier_changes = len(self._changes)
+        earlier_callbacks = len(self._on_rollback)
         self._changes += changes
         try:
             with (
@@ -113,10 +116,14 @@ class Store:
             ):
                 yield self.database
         except BaseException:
-            del self._changes[earlier:]
+            del self._changes[earlier_changes:]
+            while len(self._on_rollback) > earlier_callbacks:
+                self._on_rollback.pop()()
             raise
         if is_outermost:
-            announced, self._changes = dict.fromkeys(self._changes), []
+            announced = dict.fromkeys(self._changes)
+            self._changes.clear()
+            self._on_rollback.clear()
             for change in announced:
                 for listener in [*self._listeners]:
                     listener(change)
@@ -124,6 +131,10 @@ class Store:
     def announce(self, change: Change) -> None:
         """Add a change to those of the transaction in progress."""
         self._changes.append(change)
+
+    def if_rolled_back(self, callback: Callable[[], object]) -> None:
+        """For putting right whatever remembers the transaction in progress, should it fail."""
+        self._on_rollback.append(callback)
 
     def check(self) -> None:
         with self.reading():
@@ -134,6 +145,7 @@ class Store:
         """Write a whole copy, or none. With a connection of its own, any thread may do so."""
         draft = path.with_name(f".{path.name}.part")
         try:
+            self.path.stat()  # SQLite would make a file that has gone afresh, and copy that
             path.parent.mkdir(parents=True, exist_ok=True)
             with (
                 closing(sqlite3.connect(self.path)) as own,
@@ -173,7 +185,8 @@ class Store:
             raise self._failure(_DAMAGED)  # it has been emptied, since it once held something
 
     def _upgrade(self) -> None:
-        version, latest = migrations.version_of(self.database), len(migrations.MIGRATIONS)
+        version = migrations.version_of(self.database)
+        latest = len(migrations.MIGRATIONS)
         if version > latest:
             raise LeagueError(
                 f"{self.path} is in league format {version}, and this RefDesk reads up to "

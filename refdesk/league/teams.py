@@ -49,13 +49,15 @@ class Teams:
         field = _team_rules(rules).field
         members: dict[str, list[Member]] = defaultdict(list)
         payments: dict[str, list[Payment]] = defaultdict(list)
-        for member in self._roster.members(self._roster.ids(game=rules.id)):
+        for member in self._roster.playing(rules.id):
             members[str(member.stored.get(field) or "")].append(member)
         query = PaymentRow.select().where(PaymentRow.game == rules.id)
         with self._store.reading() as database:
             for row in query.order_by(PaymentRow.day, PaymentRow.id).execute(database):
-                day, amount = date.fromisoformat(row.day), read_number(row.amount)
-                payments[row.team].append(Payment(day, amount, row.note, row.fight))
+                day = date.fromisoformat(row.day)
+                payments[row.team].append(
+                    Payment(day, read_number(row.amount), row.note, row.fight)
+                )
         names = sorted({*members, *payments} - {""}, key=fold)
         teams = (Team(name, tuple(members[name]), tuple(payments[name])) for name in names)
         return [team for team in teams if team.members or team.safe]
@@ -92,14 +94,16 @@ class Teams:
     def rename(self, rules: Ruleset, old: str, new: str) -> None:
         """The safe goes with the name. Taking another team's name merges the two."""
         with self._store.writing(Change(Topic.DIARY)) as database:
-            team, field = self.called(rules, old), _team_rules(rules).field
+            field = _team_rules(rules).field
+            old = self.called(rules, old).name
             target = self.called(rules, new).name
-            new = " ".join(new.split()) if target == team.name else target
-            for member in team.members:
-                self._roster.save_sheet(
-                    member.id, rules, member.sheet(rules).with_value(field, new)
-                )
-            theirs = (PaymentRow.game == rules.id) & (PaymentRow.team == team.name)
+            new = " ".join(new.split()) if target == old else target
+            ids = self._roster.ids(game=rules.id) + self._roster.ids(game=rules.id, archived=True)
+            for member in self._roster.members(ids):
+                if member.stored.get(field) == old:
+                    sheet = member.sheet(rules).with_value(field, new)
+                    self._roster.save_sheet(member.id, rules, sheet)
+            theirs = (PaymentRow.game == rules.id) & (PaymentRow.team == old)
             PaymentRow.update(team=new).where(theirs).execute(database)
 
     def withdraw(

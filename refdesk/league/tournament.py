@@ -4,11 +4,12 @@ Who is left is never stored. It is read from the fights, so undoing or voiding o
 a fighter back in.
 """
 
+from collections.abc import Iterable
 from datetime import date
 from enum import Enum
 
 from msgspec import Struct
-from peewee import SqliteDatabase
+from peewee import Select, SqliteDatabase
 
 from refdesk.formula.numbers import Number, read_number
 from refdesk.league.kept import Stage
@@ -55,68 +56,76 @@ class Tournament(Struct, frozen=True):
     contenders: tuple[Contender, ...]
     picks: tuple[Pick, ...]
     """In the order posted."""
+    matches: tuple[tuple[int, ...], ...]
+    """The fighters of each fight that the picks call for, and that has not begun."""
     unsettled: tuple[int, ...]
 
     @property
     def left(self) -> list[Contender]:
         return [each for each in self.contenders if each.is_left]
 
-    @property
-    def matches(self) -> list[list[int]]:
-        """The fighters of each fight that the picks call for, and that has not begun."""
-        return _matches(self.picks)
-
     def contender(self, fighter: int | None) -> Contender | None:
         return next((each for each in self.contenders if each.member.id == fighter), None)
 
 
-def _matches(picks: tuple[Pick, ...]) -> list[list[int]]:
-    matches: list[list[int]] = []
-    for pick in picks:
-        if pick.fight is None and pick.picker is not None and pick.target is not None:
-            if match := next((each for each in matches if pick.target in each), None):
-                match.append(pick.picker)
-            else:
-                matches.append([pick.picker, pick.target])
-    return matches
-
-
 def read_tournament(row: TournamentRow, roster: Roster, database: SqliteDatabase) -> Tournament:
-    theirs = PickRow.select().where(PickRow.tournament == row.id).order_by(PickRow.id)
-    picks = tuple(Pick(p.id, p.picker, p.target, p.fight) for p in theirs.execute(database))
+    posted = PickRow.select(PickRow.id, PickRow.picker, PickRow.target, PickRow.fight)
+    posted = posted.where(PickRow.tournament == row.id).order_by(PickRow.id)
+    picks = tuple(Pick(*columns) for columns in database.execute(posted))
+    matches = _matches(picks)
     places: dict[int, tuple[Place, int | None]] = {
-        fighter: (Place.MATCHED, None) for match in _matches(picks) for fighter in match
+        fighter: (Place.MATCHED, None) for match in matches for fighter in match
     }
-    seats = (
-        SeatRow.select(SeatRow.fighter, SeatRow.exit, FightRow.id, FightRow.stage)
-        .join(FightRow, on=FightRow.id == SeatRow.fight)
-        .where(FightRow.id.in_([pick.fight for pick in picks]), FightRow.void == "")
-        .order_by(FightRow.id)
-    )
     unsettled = {}
-    for fighter, exit_, number, stage in database.execute(seats):
+    for fighter, exit_, number, stage in database.execute(_seats(row.id)):
         if stage != Stage.SETTLED.value:
             unsettled[number] = Place.FIGHTING if stage == Stage.OPEN.value else Place.FINISHED
         if exit_ or number in unsettled:
             places[fighter] = (Place.OUT if exit_ else unsettled[number], number)
-    entered = ContenderRow.select().where(ContenderRow.tournament == row.id)
-    withdrawn = {
-        c.fighter: c.withdrawn for c in entered.order_by(ContenderRow.id).execute(database)
-    }
+    entered = ContenderRow.select(ContenderRow.fighter, ContenderRow.withdrawn)
+    entered = entered.where(ContenderRow.tournament == row.id).order_by(ContenderRow.id)
+    is_withdrawn = dict(database.execute(entered).fetchall())
     contenders = (
         Contender(member, Place.WITHDRAWN, None)
-        if withdrawn[member.id]
+        if is_withdrawn[member.id]
         else Contender(member, *places.get(member.id, (Place.FREE, None)))
-        for member in roster.members(withdrawn)
+        for member in roster.members(is_withdrawn)
     )
     return Tournament(
-        row.id,
-        row.name,
-        date.fromisoformat(row.day),
-        read_number(row.prize),
-        row.note,
-        row.champion,
-        tuple(contenders),
-        picks,
-        tuple(unsettled),
+        id=row.id,
+        name=row.name,
+        day=date.fromisoformat(row.day),
+        prize=read_number(row.prize),
+        note=row.note,
+        champion=row.champion,
+        contenders=tuple(contenders),
+        picks=picks,
+        matches=matches,
+        unsettled=tuple(unsettled),
+    )
+
+
+def _matches(picks: Iterable[Pick]) -> tuple[tuple[int, ...], ...]:
+    matches: list[list[int]] = []
+    match_of: dict[int, list[int]] = {}
+    for pick in picks:
+        if pick.fight is not None or pick.picker is None or pick.target is None:
+            continue
+        if match := match_of.get(pick.target):
+            match.append(pick.picker)
+        else:
+            match = [pick.picker, pick.target]
+            matches.append(match)
+        match_of[pick.picker] = match_of[pick.target] = match
+    return tuple(map(tuple, matches))
+
+
+def _seats(tournament: int) -> Select:
+    """How each fighter has fared in each of its fights that is not void, oldest first."""
+    fights = PickRow.select(PickRow.fight).where(PickRow.tournament == tournament)
+    return (
+        SeatRow.select(SeatRow.fighter, SeatRow.exit, FightRow.id, FightRow.stage)
+        .join(FightRow, on=FightRow.id == SeatRow.fight)
+        .where(FightRow.id.in_(fights), FightRow.void == "")
+        .order_by(FightRow.id)
     )

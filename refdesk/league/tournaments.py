@@ -1,6 +1,7 @@
 """Running a tournament: its entrants, their picks in order, the fights, and the prize."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 
 from refdesk.errors import FormulaError, InputError, Refused
@@ -9,9 +10,10 @@ from refdesk.fight.questions import listed
 from refdesk.formula.numbers import Number, exact, write_number
 from refdesk.league.fights import Fights, Kept
 from refdesk.league.history import History, within
+from refdesk.league.progress import Progress, unwatched, watched
 from refdesk.league.roster import Cause, Member, Roster
 from refdesk.league.settings import Settings
-from refdesk.league.store import Change, Store, Topic
+from refdesk.league.store import Change, Store, Topic, dumps
 from refdesk.league.tables import ContenderRow, PickRow, TournamentRow
 from refdesk.league.tournament import Contender, Place, Tournament, read_tournament
 from refdesk.rules.between import TournamentRules
@@ -19,6 +21,10 @@ from refdesk.rules.model import Ruleset
 from refdesk.rules.occasion import is_active
 
 _DIARY = Change(Topic.DIARY)
+_MOST_NAMED = 8
+_ENTER_ALL = """
+INSERT INTO contender (tournament, fighter, withdrawn) SELECT ?, value, 0 FROM json_each(?)
+"""
 
 
 def _terms(rules: Ruleset) -> TournamentRules:
@@ -36,22 +42,21 @@ class Tournaments:
         self._roster = roster
         self._history = history
         self._fights = fights
+        self._last_judged: tuple[object, set[int]] = (None, set())
 
-    def all(self, rules: Ruleset) -> list[Tournament]:
-        """Newest first."""
-        query = TournamentRow.select().where(TournamentRow.game == rules.id)
-        with self._store.reading() as database:
-            rows = list(query.order_by(TournamentRow.id.desc()).execute(database))
-            return [read_tournament(row, self._roster, database) for row in rows]
+    def names(self, rules: Ruleset) -> dict[int, str]:
+        """The game's tournaments by id, newest first."""
+        return {row.id: row.name for row in self._rows(rules)}
 
     def get(self, id_: int) -> Tournament:
         with self._store.reading() as database:
             return read_tournament(self._row(id_), self._roster, database)
 
-    def eligible(self, rules: Ruleset) -> list[Member]:
+    def eligible(self, rules: Ruleset, progress: Progress = unwatched) -> list[Member]:
         """The players' fighters to whom a tournament is open."""
-        members = self._roster.members(self._roster.ids(game=rules.id, npc=False))
-        return [member for member in members if self._is_open_to(rules, member)]
+        members = self._roster.playing(rules.id)
+        active = self._active(rules, members, progress)
+        return [member for member in members if member.id in active and not member.npc]
 
     def create(
         self,
@@ -62,7 +67,8 @@ class Tournaments:
         prize: Number | None = None,
         force: str = "",
     ) -> int:
-        terms, entrants = _terms(rules), list(dict.fromkeys(entrants))
+        terms = _terms(rules)
+        entrants = list(dict.fromkeys(entrants))
         prize = terms.prize if prize is None else prize
         rules.fields[terms.prize_field].read(write_number(prize))
         if not name.strip() or len(entrants) < 2 or prize < 0:
@@ -80,19 +86,14 @@ class Tournaments:
                 champion="",
                 paid_on="",
             ).execute(database)
-            for fighter in entrants:
-                member = self._roster.get(fighter)
-                ContenderRow.insert(tournament=id_, fighter=member.id, withdrawn=False).execute(
-                    database
-                )
+            database.execute_sql(_ENTER_ALL, (id_, dumps(entrants)))
         return id_
 
     def delete(self, id_: int) -> None:
         """Its fights stay as they are."""
         with self._store.writing(_DIARY) as database:
-            TournamentRow.delete().where(TournamentRow.id == self._running(id_).id).execute(
-                database
-            )
+            tournament = self._running(id_)
+            TournamentRow.delete().where(TournamentRow.id == tournament.id).execute(database)
 
     def pick(self, rules: Ruleset, id_: int, picker: int, target: int) -> int | None:
         """Enter the next pick. If the target is fighting the picker joins in; gives that fight."""
@@ -125,12 +126,15 @@ class Tournaments:
     ) -> list[Kept]:
         """Start every fight that the picks call for, or none. Everyone fights for themselves."""
         with self._store.writing(_DIARY) as database:
-            started, matches = [], self._running(id_).matches
+            matches = self._running(id_).matches
             if not matches:
                 raise Refused("No pick is waiting for its fight.")
+            started = []
             for match in matches:
                 entrants = tuple(self._history.entrant(rules, fighter) for fighter in match)
-                setup = Setup(entrants, _terms(rules).kind, {}, {}, day.isoformat(), referee, force)
+                setup = Setup(
+                    entrants, _terms(rules).kind, date=day.isoformat(), referee=referee, force=force
+                )
                 started.append(self._fights.start(rules, setup))
                 PickRow.update(fight=started[-1].number).where(
                     PickRow.tournament == id_, PickRow.fight.is_null(), PickRow.picker.in_(match)
@@ -175,33 +179,50 @@ class Tournaments:
             reopened.where(TournamentRow.id == id_).execute(database)
 
     def _pay(self, rules: Ruleset, won: Tournament, fighter: int, day: date, cause: Cause) -> None:
-        field, sheet = (
-            rules.fields[_terms(rules).prize_field],
-            self._roster.get(fighter).sheet(rules),
-        )
-        held, gain = sheet.values[field.id], won.prize if cause is Cause.PRIZE else -won.prize
+        field = rules.fields[_terms(rules).prize_field]
+        sheet = self._roster.get(fighter).sheet(rules)
+        held = sheet.values[field.id]
+        gain = won.prize if cause is Cause.PRIZE else -won.prize
         total = within(field, exact((held if isinstance(held, Number) else 0) + gain))
         sheet = sheet.with_value(field.id, total)
         self._roster.save_sheet(fighter, rules, sheet, cause, day=day, note=won.name)
 
     def _objections(self, rules: Ruleset, day: date, entrants: list[int]) -> list[str]:
-        terms, found = _terms(rules), []
-        same_month = [t.name for t in self.all(rules) if t.day.replace(day=1) == day.replace(day=1)]
+        terms = _terms(rules)
+        members = self._roster.playing(rules.id)
+        entered = set(entrants)
+        if not entered <= {member.id for member in members}:
+            raise InputError(f"Every entrant must be on the roster for {rules.name}.")
+        found = []
+        month = day.isoformat()[: len("YYYY-MM")]
+        same_month = [row.name for row in self._rows(rules) if row.day.startswith(month)]
         if terms.monthly and same_month:
             found.append(f"There is one tournament a month, and this month has {same_month[0]}.")
-        absent = [member.name for member in self.eligible(rules) if member.id not in entrants]
+        active = self._active(rules, members, unwatched)
+        absent = [m for m in members if m.id in active and not m.npc and m.id not in entered]
         if terms.compulsory and absent:
-            found.append(f"A tournament is compulsory, and this one leaves out {listed(absent)}.")
-        members = self._roster.members(entrants)
-        if barred := [member.name for member in members if not self._is_open_to(rules, member)]:
-            found.append(f"A tournament is not open to {listed(barred)}.")
+            found.append(f"A tournament is compulsory, and this one leaves out {_named(absent)}.")
+        if barred := [m for m in members if m.id in entered and m.id not in active]:
+            found.append(f"A tournament is not open to {_named(barred)}.")
         return found
 
-    def _is_open_to(self, rules: Ruleset, member: Member) -> bool:
-        try:
-            return is_active(rules, self._settings.rulings(rules), member.sheet(rules))
-        except (InputError, FormulaError):
-            return False
+    def _active(self, rules: Ruleset, members: list[Member], progress: Progress) -> set[int]:
+        """Those still in the game. It reads every sheet, so `create` reuses `eligible`'s answer."""
+        rulings = self._settings.rulings(rules)
+        question, active = self._last_judged
+        if question != (rules, rulings, members):
+            active = set()
+            for member in watched(members, progress):
+                with suppress(InputError, FormulaError):
+                    if is_active(rules, rulings, member.sheet(rules)):
+                        active.add(member.id)
+            self._last_judged = ((rules, rulings, members), active)
+        return active
+
+    def _rows(self, rules: Ruleset) -> list[TournamentRow]:
+        query = TournamentRow.select().where(TournamentRow.game == rules.id)
+        with self._store.reading() as database:
+            return list(query.order_by(TournamentRow.id.desc()).execute(database))
 
     def _row(self, id_: int) -> TournamentRow:
         row: TournamentRow | None = (
@@ -216,6 +237,13 @@ class Tournaments:
         if tournament.champion:
             raise Refused(f"{tournament.name} is over: {tournament.champion} has the prize.")
         return tournament
+
+
+def _named(members: list[Member]) -> str:
+    names = [member.name for member in members]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1:,} others"]
+    return listed(names)
 
 
 def _contender(tournament: Tournament, fighter: int) -> Contender:

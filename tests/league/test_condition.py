@@ -47,6 +47,16 @@ def test_a_fight_entered_late_does_not_hide_a_later_ones_wounds(power):
     assert [power.condition("A", day) for day in (TUE, WED)] == [{"hp": 110}, {"hp": 150}]
 
 
+def test_the_days_last_settlement_leaves_the_wounds_even_if_an_earlier_is_made_again(power, league):
+    running = power.start(["C", "D"], MON).number
+    earlier = power.fight(["A", "B"], MON, left={0: {"hp": 300}}).number
+    power.join(running, "A")
+    power.finish(running, winner=2, left={2: {"hp": 40}})
+    league.fights.undo(earlier)
+    league.fights.redo(earlier)
+    assert power.condition("A", MON) == {"hp": 40}
+
+
 def test_a_day_heals_as_much_when_the_clocks_change(power, league):
     league.calendar.set_zone("Europe/Berlin")
     set_clock(league, "2026-03-28T22:30Z")
@@ -80,6 +90,8 @@ def test_the_referee_can_set_a_condition(power, league):
     assert power.condition("A", MON) == {"endurance": 7}
     with pytest.raises(InputError, match='Did you mean "hp"'):
         league.conditions.set(power.rules, power.id("A"), MON, {"hps": 1})
+    power.fight(["A", "C"], MON, left={0: {"endurance": 1}})
+    assert power.condition("A", MON) == {"endurance": 1}
 
 
 def damaged_until_thursday(suits):

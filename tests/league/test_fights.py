@@ -5,7 +5,7 @@ from refdesk.fight.entries import Act, AddItem, Note, Override
 from refdesk.league import League
 from refdesk.league.fights import Stage
 from refdesk.rules.library import ruleset_from_text
-from seasons import MON
+from seasons import MON, Season
 
 
 @pytest.fixture
@@ -40,6 +40,15 @@ def test_a_refused_entry_stores_none_of_its_batch(league, number):
     with pytest.raises(Refused):
         league.fights.enter(number, Note("one"), Act(1, "pass"))
     assert notes(league.fights.open(number)) == []
+
+
+def test_a_fight_that_was_rolled_back_is_not_taken_for_the_next_of_its_number(power, league):
+    with pytest.raises(Refused), league.together():
+        number = power.start(["A", "B"], MON).number
+        league.fights.undo(number)
+    with League(league.path) as other:
+        Season(other, "power-level").start(["C", "D"], MON)
+    assert league.fights.open(number).fight.title == "C v D"
 
 
 def test_an_amendment_is_one_undo_and_pays_its_awards_once(power, league, number):

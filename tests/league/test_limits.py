@@ -2,7 +2,7 @@ import pytest
 
 from refdesk.errors import InputError, Refused
 from refdesk.fight.chronicle import Chronicle
-from refdesk.fight.entries import Act, Call, Settle
+from refdesk.fight.entries import Act, Call, Join, Settle
 from refdesk.formula.template import plain
 from refdesk.league import League
 from seasons import MON, NEXT_MON, SUN, TUE, WED, set_clock
@@ -21,6 +21,29 @@ def test_a_fourth_battle_in_a_day_is_refused_by_name_and_leaves_nothing(power, l
     assert refusal.value.forceable
     assert len(league.fights.listings()) == 3
     assert power.broken(["A", "E"], TUE) == []
+
+
+def test_a_late_joiner_over_a_limit_is_named_in_the_log_until_the_join_is_undone(power, league):
+    three_battles(power)
+    number = power.start(["E", "F"], MON).number
+    *_, warning = power.join(number, "A").fight.entries
+    assert warning.official
+    assert warning.text.startswith(f"A joins despite the rules ({THREE_A_DAY}: A already has 3")
+    assert league.fights.undo(number).fight.entries == []
+
+
+def test_a_late_joiner_answers_only_for_their_own_limits(power):
+    three_battles(power)
+    number = power.start(["A", "E"], MON, force="Agreed").number
+    assert [type(entry) for entry in power.join(number, "F").fight.entries] == [Join]
+
+
+def test_a_late_joiner_is_judged_beside_those_already_there(suits):
+    for name, place in {"A": "Dock", "B": "Dock", "C": "Dock", "D": "Moon"}.items():
+        suits.add(name, location=place)
+    number = suits.start(["A", "B"], MON).number
+    assert len(suits.join(number, "C").fight.entries) == 1
+    assert "D is at Moon" in suits.join(number, "D").fight.entries[-1].text
 
 
 def test_a_verdict_shows_its_working(power):

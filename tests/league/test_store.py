@@ -1,4 +1,5 @@
 import sqlite3
+import sys
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -108,6 +109,16 @@ def test_a_damaged_file_is_never_written_and_its_last_good_backup_opens(power, l
     assert (first.stem, second.stem) == ("test (restored)", "test (restored 2)")
     assert names(first) == ["A"]
     assert league.path.read_bytes() == damaged
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="an open file can't be deleted there")
+def test_a_league_whose_file_has_gone_keeps_its_last_backup(league):
+    good = league.backups.take(AUTOMATIC)
+    league.path.unlink()
+    set_clock(league, "2026-03-31T12:45Z")
+    with pytest.raises(LeagueError, match="can't be copied"):
+        league.backups.take_if_due()
+    assert (league.backups.all(), league.path.exists()) == ([good], False)
 
 
 def test_automatic_backups_are_half_an_hour_apart_and_thinned_as_they_are_taken(league):

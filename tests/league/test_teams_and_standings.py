@@ -21,6 +21,15 @@ def test_a_team_has_members_and_a_safe_that_follows_its_name(power, league):
     assert (last.cause, last.note) == (Cause.EXPELLED, "Theft")
 
 
+def test_an_archived_member_follows_a_team_that_is_renamed(power, league):
+    power.add("A", team="Red")
+    resting = power.add("B", team="Red")
+    league.roster.describe(resting, archived=True)
+    league.teams.rename(power.rules, "Red", "Dusk")
+    league.roster.describe(resting, archived=False)
+    assert power.value("B", "team") == "Dusk"
+
+
 def test_one_referee_approves_specials_and_ammunition(tub, league):
     weapons = [{"name": "Bow", "kind": "ranged"}, {"name": "Axe"}]
     fighter = tub.add("A", weapons=weapons, specials=["Tail"])

@@ -74,5 +74,6 @@ def test_leaving_someone_out_takes_a_reason(referee, turn_to, answer, power, lea
     assert "leaves out Brannoch" in dialog.notice.text()
     referee.fill(dialog.reason, "On holiday")
     answer()
-    (tournament,) = league.tournaments.all(power.rules)
+    (id_,) = league.tournaments.names(power.rules)
+    tournament = league.tournaments.get(id_)
     assert (len(tournament.contenders), tournament.note[-10:]) == (3, "On holiday")

@@ -61,8 +61,9 @@ class TournamentsPage(Page):
         return "Tournaments" if rules.between.tournaments else ""
 
     def refresh(self) -> None:
-        tournaments, known = self._tournaments.all(self.rules), self.which.count()
-        self.which.offer((each.name, each.id) for each in tournaments)
+        tournaments = self._tournaments.names(self.rules)
+        known = self.which.count()
+        self.which.offer((name, id_) for id_, name in tournaments.items())
         if len(tournaments) > known:
             self.which.setCurrentIndex(0)
         self._views.setCurrentIndex(1 if tournaments else 0)
@@ -144,7 +145,7 @@ class TournamentsPage(Page):
 
     def _pick_cells(self, pick: Pick) -> list[str]:
         assert self.current is not None
-        match = next((each for each in self.current.matches if pick.picker in each), [])
+        match = next((each for each in self.current.matches if pick.picker in each), ())
         waiting = f"To start: {listed([self._name(each) for each in match])}" if match else ""
         return [
             str(self.current.picks.index(pick) + 1),
