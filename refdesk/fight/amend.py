@@ -14,6 +14,7 @@ from refdesk.fight.engine import Played, apply
 from refdesk.fight.entries import Act, Entry, Roll
 from refdesk.fight.events import Declared, Rolled, Said
 from refdesk.fight.fight import Fight
+from refdesk.fight.moves import action_of
 from refdesk.fight.questions import question
 from refdesk.fight.state import AwaitInitiative, State
 from refdesk.formula.numbers import show_number
@@ -98,8 +99,8 @@ def _roll_for(state: State, fight: Fight, later: deque[int]) -> int | None:
         entry = fight.log[number].entry
         if isinstance(entry, Act):
             break
-        purpose = _purpose(state, entry.who) if isinstance(entry, Roll) else None
-        if isinstance(entry, Roll) and purpose == _purpose(fight.log[number - 1].state, entry.who):
+        then = fight.log[number - 1].state
+        if isinstance(entry, Roll) and _purpose(state, entry.who) == _purpose(then, entry.who):
             return number
     return None
 
@@ -111,9 +112,8 @@ def _figures(fight: Fight) -> dict[str, str]:
             figures[f"{possessive(card.name)} {in_sentence(bar.label)}"] = show_number(bar.value)
         figures[f"{possessive(card.name)} statuses"] = ", ".join(card.statuses) or "none"
     for award in fight.state.awards or ():
-        figures[f"{possessive(fight.state.fighters[award.seat].name)} award"] = ", ".join(
-            award.summary
-        )
+        name = fight.state.fighters[award.seat].name
+        figures[f"{possessive(name)} award"] = ", ".join(award.summary)
     return figures | {"The fight": fight.outcome or fight.question.summary}
 
 
@@ -141,7 +141,7 @@ def describe(before: State, played: Played, *, secrets: bool = True) -> str:
         name = before.fighters[entry.who].name
         if not secrets and any(isinstance(event, Declared) for event in played.events):
             return f"{name}: a secret declaration"
-        action = question(before).actions.get(entry.action) or before.rules.actions[entry.action]
+        action = action_of(before, entry)
         title = plain(consider(before, action, entry).title)
         typed = [
             f"{in_sentence(each.field.label)} {entry.inputs[each.id]}"

@@ -1,9 +1,11 @@
 """The choices open to a fighter, each tried out so that its result or its refusal is known."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from refdesk.errors import FormulaError, InputError, Refused
 from refdesk.fight.actions import RuleRefusal, memory_key, read_inputs, title_of, write_input
@@ -131,7 +133,8 @@ def _fill(
 def options(asked: Input, env: Env, memory: Mapping[str, Plain]) -> tuple[Value, ...]:
     """The values worth a row of their own."""
     if (key := memory_key(asked, env)) in memory:
-        return (asked.field.read(memory[key]),)
+        with suppress(InputError):  # the rules may have changed since it was remembered
+            return (asked.field.read(memory[key]),)
     if source := asked.suggest or asked.default:
         value = source.work(env).value
         return value if isinstance(value, tuple) and not asked.many else (value,)
@@ -152,10 +155,14 @@ def consider(state: State, action: Action, entry: Act) -> Choice:
     try:
         outcome = rehearse(state, entry)
     except RuleRefusal as refusal:
-        return Choice(action, entry, title, None, str(refusal), True, refusal.events)
+        return _ruled_out(action, entry, title, refusal)
     except Refused as refusal:
         return _unfinished(state, action, entry, title, str(refusal))
     return Choice(action, entry, title, outcome, events=outcome.events)
+
+
+def _ruled_out(action: Action, entry: Act, title: Text, refusal: RuleRefusal) -> Choice:
+    return Choice(action, entry, title, refusal=str(refusal), forceable=True, events=refusal.events)
 
 
 def _unfinished(state: State, action: Action, entry: Act, title: Text, reason: str) -> Choice:
@@ -190,7 +197,7 @@ def _before_typing(
         except Refused:
             break
     if len(refusals) == 2 and str(refusals[0]) == str(refusals[1]):
-        return Choice(action, entry, title, None, str(refusals[0]), True, refusals[0].events, needs)
+        return replace(_ruled_out(action, entry, title, refusals[0]), needs=needs)
     return Choice(action, entry, title, needs=needs)
 
 
@@ -205,9 +212,8 @@ def _title(state: State, action: Action, entry: Act) -> Text:
         title = title_of(action, env)
     except FormulaError:
         return sentence(action.label)
-    return (
-        title if is_whole or "none" not in (span.text for span in title) else sentence(action.label)
-    )
+    has_gaps = not is_whole and any(span.text == "none" for span in title)
+    return sentence(action.label) if has_gaps else title
 
 
 def input_env(state: State, action: Action, entry: Act) -> Env:

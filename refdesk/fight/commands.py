@@ -6,7 +6,8 @@ order, unless a word names one: `boost speed 5`. Whatever is not said is left to
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from enum import IntEnum
+from itertools import islice, takewhile
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -28,12 +29,29 @@ _NUMBER = re.compile(r"[+−-]?\d[\d,./]*%?")
 _FILLERS = frozenset({"a", "and", "at", "for", "it", "on", "the", "to", "with"})
 _MOST_TOKENS = 24
 _MOST_READINGS = 200
+_MOST_DIGITS = 12
+"""More than any list or roll can need."""
+
+
+class _Rank(IntEnum):
+    """How surely some words mean an action. The lowest wins."""
+
+    STARTS_WITH_IT = 0
+    NAMES_IT_LATER = 1
+    NAMES_ONLY_INPUTS = 2
+    FOR_ANOTHER_FIGHTER = 3
 
 
 class _Reading(Struct, frozen=True):
     fixed: Names
-    named_at: int | None = None
-    """Where the action itself was named."""
+    rank: _Rank = _Rank.NAMES_ONLY_INPUTS
+
+    @property
+    def names_the_action(self) -> bool:
+        return self.rank is not _Rank.NAMES_ONLY_INPUTS
+
+    def fixing(self, asked: Input, value: Value) -> "_Reading":
+        return replace(self, fixed={**self.fixed, asked.id: value})
 
 
 def interpret(
@@ -46,13 +64,15 @@ def interpret(
     tokens = _TOKEN.findall(text)[:_MOST_TOKENS]
     if tokens and tokens[0].isdecimal():
         return _by_number(tokens, state, listed, memory)
-    found = _matches(tokens, state, seat, memory)
+    found = list(_matches(tokens, state, seat, memory))
     for fighter in state.fighters:
         for length in _phrase(tokens, 0, fighter.name):
-            theirs = _matches(tokens[length:], state, fighter.seat, memory)
-            # A name alone, or before words that name no action, is taken as a target first.
-            found += [(rank if rank == 0 and tokens[length:] else 3, c) for rank, c in theirs]
-    best = min((rank for rank, _ in found), default=0)
+            rest = tokens[length:]
+            for rank, choice in _matches(rest, state, fighter.seat, memory):
+                # A name alone, or before words that name no action, is taken as a target first.
+                is_theirs = rest and rank is _Rank.STARTS_WITH_IT
+                found.append((rank if is_theirs else _Rank.FOR_ANOTHER_FIGHTER, choice))
+    best = min((rank for rank, _ in found), default=None)
     meant = [choice for rank, choice in found if rank == best]
     if all(choice.refusal for choice in meant):  # then the words may be those of a listed choice
         meant += [choice for choice in listed if _starts(plain(choice.title), tokens)]
@@ -61,46 +81,47 @@ def interpret(
 
 
 def _starts(title: str, tokens: list[str]) -> bool:
-    return len(tokens) in _phrase(tokens, 0, title) and title.casefold().startswith(
-        tokens[0].casefold()
-    )
+    return len(tokens) in _phrase(tokens, 0, title) and _begins(title, tokens[0])
+
+
+def _begins(name: str, token: str) -> bool:
+    return name.casefold().startswith(token.casefold())
+
+
+def _whole(digits: str) -> int:
+    """A number that is too long to read stays too large to be accepted."""
+    return int(digits.lstrip("0")[:_MOST_DIGITS] or 0)
 
 
 def _by_number(
     tokens: list[str], state: State, listed: Sequence[Choice], memory: Mapping[str, Plain]
 ) -> list[Choice]:
-    if not 1 <= int(tokens[0][:9]) <= len(listed):
+    number = _whole(tokens[0])
+    if not 1 <= number <= len(listed):
         return []
-    choice = listed[int(tokens[0]) - 1]
+    choice = listed[number - 1]
     if not tokens[1:]:
         return [choice]
-    names, action, seat = (
-        input_env(state, choice.action, choice.entry).names,
-        choice.action,
-        choice.entry.who,
-    )
+    action, seat = choice.action, choice.entry.who
+    names = input_env(state, action, choice.entry).names
     picks = {each.id: names[each.id] for each in action.inputs if each.among or each.type.options}
-    for reading in _readings(tokens, 1, state, action, seat, _Reading({}, 0)):
-        return _choices(state, action, seat, memory, {**picks, **reading.fixed})
-    return []
+    reader = _Reader(tokens, state, action, seat)
+    reading = next(reader.readings(1, _Reading({}, _Rank.STARTS_WITH_IT)), None)
+    return _choices(state, action, seat, memory, {**picks, **reading.fixed}) if reading else []
 
 
 def _matches(
     tokens: list[str], state: State, seat: int, memory: Mapping[str, Plain]
-) -> list[tuple[int, Choice]]:
-    """Each with its rank: 0 if it starts with the action, 1 if it names it later, else 2."""
-    found = []
+) -> Iterator[tuple[_Rank, Choice]]:
+    """For each open action, the choices of its best readings."""
     for action in open_actions(state, seat):
-        readings = list(
-            islice(_readings(tokens, 0, state, action, seat, _Reading({})), _MOST_READINGS)
-        )
-        ranks = [2 if each.named_at is None else min(each.named_at, 1) for each in readings]
-        best = {
-            repr(r.fixed): r for r, rank in zip(readings, ranks, strict=True) if rank == min(ranks)
-        }
+        reader = _Reader(tokens, state, action, seat)
+        readings = list(islice(reader.readings(0, _Reading({})), _MOST_READINGS))
+        rank = min((each.rank for each in readings), default=None)
+        best = {repr(each.fixed): each for each in readings if each.rank is rank}
         for reading in best.values():
-            found += [(min(ranks), c) for c in _choices(state, action, seat, memory, reading.fixed)]
-    return found
+            for choice in _choices(state, action, seat, memory, reading.fixed):
+                yield reading.rank, choice
 
 
 def _choices(
@@ -110,56 +131,64 @@ def _choices(
     return [consider(state, action, Act(seat, action.id, inputs)) for inputs in ways]
 
 
-def _readings(
-    tokens: list[str], at: int, state: State, action: Action, seat: int, so_far: _Reading
-) -> Iterator[_Reading]:
-    """Each way to account for every token from `at` on."""
-    if at == len(tokens):
-        yield so_far
-        return
-    for length, reading in _next_parts(tokens, at, state, action, seat, so_far):
-        yield from _readings(tokens, at + length, state, action, seat, reading)
+class _Reader(Struct, frozen=True):
+    """Reads some tokens as one fighter's taking of one action."""
 
+    tokens: list[str]
+    state: State
+    action: Action
+    seat: int
 
-def _next_parts(
-    tokens: list[str], at: int, state: State, action: Action, seat: int, so_far: _Reading
-) -> Iterator[tuple[int, _Reading]]:
-    def fixing(asked: Input, value: Value) -> _Reading:
-        return replace(so_far, fixed={**so_far.fixed, asked.id: value})
+    def readings(self, at: int, so_far: _Reading) -> Iterator[_Reading]:
+        """Each way to account for every token from `at` on."""
+        if at == len(self.tokens):
+            yield so_far
+            return
+        parts = self._from_a_number if _NUMBER.fullmatch(self.tokens[at]) else self._from_a_word
+        unfixed = [each for each in self.action.inputs if each.id not in so_far.fixed]
+        for length, reading in parts(at, so_far, unfixed):
+            yield from self.readings(at + length, reading)
 
-    unfixed = [each for each in action.inputs if each.id not in so_far.fixed]
-    numeric = [each for each in unfixed if each.type.kind is Kind.NUMBER]
-    if _NUMBER.fullmatch(tokens[at]):
-        for each in numeric[:1]:
-            yield 1, fixing(each, _number(each, tokens[at]))
+    def _from_a_number(
+        self, at: int, so_far: _Reading, unfixed: list[Input]
+    ) -> Iterator[tuple[int, _Reading]]:
+        """It is for the next input, or for one that is named after it."""
+        token, numeric = self.tokens[at], _numeric(unfixed)
+        if numeric:
+            yield 1, so_far.fixing(numeric[0], _number(numeric[0], token))
         for each in numeric:
-            for length in _phrase(tokens, at + 1, each.field.label):
-                yield 1 + length, fixing(each, _number(each, tokens[at]))
-        return
-    if so_far.named_at is None:
-        for name in _names_of(action):
-            is_first_word = name.casefold().startswith(tokens[at].casefold())
+            for length in _phrase(self.tokens, at + 1, each.field.label):
+                yield 1 + length, so_far.fixing(each, _number(each, token))
+
+    def _from_a_word(
+        self, at: int, so_far: _Reading, unfixed: list[Input]
+    ) -> Iterator[tuple[int, _Reading]]:
+        """It names the action, a pick or a number's input, or else is a filler or free text."""
+        tokens = self.tokens
+        for name in () if so_far.names_the_action else _names_of(self.action):
+            is_start = at == 0 and _begins(name, tokens[0])
+            rank = _Rank.STARTS_WITH_IT if is_start else _Rank.NAMES_IT_LATER
             for length in _phrase(tokens, at, name):
-                yield length, replace(so_far, named_at=at if is_first_word else at + 1)
-    for each in unfixed:
-        for name, value in _named_values(each, state, seat):
-            for length in _phrase(tokens, at, name):
-                yield length, fixing(each, value)
-    for each in numeric:
-        for length in _phrase(tokens, at, each.field.label):
-            if _NUMBER.fullmatch("".join(tokens[at + length : at + length + 1])):
-                yield length + 1, fixing(each, _number(each, tokens[at + length]))
-    if tokens[at].casefold() in _FILLERS and at:
-        yield 1, so_far
-    elif so_far.named_at is not None:
-        for each in [each for each in unfixed if each.field.form is Form.TEXT and not each.among][
-            :1
-        ]:
-            words = next(
-                (i for i, t in enumerate(tokens[at:]) if _NUMBER.fullmatch(t)), len(tokens) - at
-            )
-            for length in range(1, words + 1):
-                yield length, fixing(each, " ".join(tokens[at : at + length]))
+                yield length, replace(so_far, rank=rank)
+        for each in unfixed:
+            for name, value in _named_values(each, self.state, self.seat):
+                for length in _phrase(tokens, at, name):
+                    yield length, so_far.fixing(each, value)
+        for each in _numeric(unfixed):
+            for length in _phrase(tokens, at, each.field.label):
+                if at + length < len(tokens) and _NUMBER.fullmatch(token := tokens[at + length]):
+                    yield length + 1, so_far.fixing(each, _number(each, token))
+        texts = [each for each in unfixed if each.field.form is Form.TEXT and not each.among]
+        if at and tokens[at].casefold() in _FILLERS:
+            yield 1, so_far
+        elif texts and so_far.names_the_action:
+            words = list(takewhile(lambda token: not _NUMBER.fullmatch(token), tokens[at:]))
+            for length in range(1, len(words) + 1):
+                yield length, so_far.fixing(texts[0], " ".join(words[:length]))
+
+
+def _numeric(inputs: list[Input]) -> list[Input]:
+    return [each for each in inputs if each.type.kind is Kind.NUMBER]
 
 
 def _names_of(action: Action) -> list[str]:
@@ -220,21 +249,24 @@ def read_rolls(text: str, state: State) -> list[Roll]:
 
     `=14` gives a total without its bonus. Raises `InputError`.
     """
-    asked, rolls = question(state), list[Roll]()
+    asked = question(state)
+    rolls: list[Roll] = []
     waiting = dict(asked.dice)
     for name, total, faces in re.findall(r"([^\d=]*)(=?)([\d\s,+]*)", text):
-        numbers = [int(face[:9]) for face in re.findall(r"\d+", faces)]
+        numbers = [_whole(face) for face in re.findall(r"\d+", faces)]
         seat = _roller(name, asked)
         while numbers:
             if not waiting:
                 wanted = " and ".join(f"{d.who.name}'s {d}" for d in asked.dice.values())
                 raise InputError(f"That is more than is being asked for: {wanted}.")
-            dice = waiting.pop(next(iter(waiting)) if seat not in waiting or seat is None else seat)
-            count = 1 if total else len(numbers) if not waiting else dice.count
-            taken, numbers = numbers[:count], numbers[count:]
-            rolls.append(
-                Roll(dice.who.seat, total=taken[0]) if total else Roll(dice.who.seat, (*taken,))
-            )
+            roller = seat if seat is not None and seat in waiting else next(iter(waiting))
+            dice = waiting.pop(roller)
+            if total:
+                rolls.append(Roll(roller, total=numbers.pop(0)))
+            else:
+                count = dice.count if waiting else len(numbers)  # the last takes any too many
+                rolls.append(Roll(roller, tuple(numbers[:count])))
+                del numbers[:count]
     if not rolls:
         raise InputError(
             "Type the faces of the dice, such as 4 2 6, or press Enter to roll them here."

@@ -6,7 +6,7 @@ from refdesk.errors import Refused, did_you_mean
 from refdesk.fight import state as t
 from refdesk.fight.actions import pay_and_announce, read_inputs, title_of, vet, work_lets
 from refdesk.fight.entries import Act, Roll
-from refdesk.fight.events import Declared, Dice, Opened, Purpose, Rolled, Said, Shown, Tone
+from refdesk.fight.events import Declared, Dice, Event, Opened, Purpose, Rolled, Said, Shown, Tone
 from refdesk.fight.questions import Asking, Question, question
 from refdesk.fight.run import Run
 from refdesk.fight.steps import take_roll
@@ -25,6 +25,11 @@ def names_for(state: t.State, action: Action, fighter: Fighter) -> t.Names:
     return {**state.names, "self": fighter.ref}
 
 
+def action_of(state: t.State, entry: Act) -> Action:
+    """The action or the answer that an entry, accepted in this state, stood for."""
+    return _find(state, question(state), state.fighters[entry.who], entry.action)
+
+
 def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
     """With `at_once`, a declaration is carried out now, for a preview of what it would do."""
     state, fighter, asked = run.state, run.fighter(entry.who), question(run.state)
@@ -36,24 +41,16 @@ def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
     if entry.autopilot:
         vetting.append(Said(sentence("Chosen by the autopilot."), Tone.REFEREE))
     state.memory = {**state.memory, **inputs.remembered}
-    is_own = action.any_time and action.id not in asked.actions
-    if asked.asking is Asking.DECLARE and not is_own and not at_once:
-        env = Env(state, names, run.fuel)
-        title = title_of(action, env)
-        priority = action.priority.work(env) if action.priority else None
-        if priority and priority.number:
-            vetting.append(Shown(f"Priority, {fighter.name}", priority))
-        declaration = t.Declaration(action, names, priority.number if priority else 0)
-        state.declared = {**state.declared, fighter.seat: declaration}
-        secret = (Said(sentence(fighter.ref, ": ", title, ".")), *vetting)
-        run.events += [Opened(Purpose.DECLARING), Declared(fighter.ref, secret)]
+    is_asked = asked.actions.get(action.id) is action  # or else it may be taken at any time
+    if is_asked and asked.asking is Asking.DECLARE and not at_once:
+        _declare(run, fighter, action, names, vetting)
         return replace(entry, inputs=inputs.written)
-    if asked.asking is Asking.ANSWER and not is_own:
+    if is_asked and asked.asking is Asking.ANSWER:
         state.agenda.pop()
         run.then(t.Resume(action.steps), t.Restore(state.names))
         state.names = names
     else:
-        if isinstance(turn := state.agenda[-1], t.AwaitAction) and not is_own:
+        if is_asked and isinstance(turn := state.agenda[-1], t.AwaitAction):
             state.agenda[-1] = replace(turn, taken=turn.taken + 1)
             run.then(t.AtMoment(Moment.ACTION_END, fighter.seat))
         run.events.append(Opened(Purpose.ACTION))
@@ -63,6 +60,19 @@ def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
     pay_and_announce(run, action)
     run.events += remarks
     return replace(entry, inputs=inputs.written)
+
+
+def _declare(
+    run: Run, fighter: Fighter, action: Action, names: t.Names, vetting: list[Event]
+) -> None:
+    env = Env(run.state, names, run.fuel)
+    secret = [Said(sentence(fighter.ref, ": ", title_of(action, env), ".")), *vetting]
+    priority = action.priority.work(env) if action.priority else None
+    if priority and priority.number:
+        secret.append(Shown(f"Priority, {fighter.name}", priority))
+    declaration = t.Declaration(action, names, priority.number if priority else 0)
+    run.state.declared = {**run.state.declared, fighter.seat: declaration}
+    run.events += [Opened(Purpose.DECLARING), Declared(fighter.ref, tuple(secret))]
 
 
 def _find(state: t.State, asked: Question, fighter: Fighter, id_: str) -> Action:

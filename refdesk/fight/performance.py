@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from itertools import permutations
 
 import msgspec
 from msgspec import Struct
@@ -18,7 +19,7 @@ from refdesk.formula.values import Ref, Value
 from refdesk.rules.fields import read_flag
 from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Showing
 from refdesk.rules.review import Review
-from refdesk.rules.scene import THE_FIGHT, pair
+from refdesk.rules.scene import THE_FIGHT, Fighter, pair
 
 UNDO = "undo"
 
@@ -76,6 +77,8 @@ def entry_for(given: Mapping[str, Plain], state: State) -> e.Entry:
         return e.Act(who, verb, rest, force)
     if "roll" not in rest:
         _only(rest, "total")
+        if "total" not in rest:
+            raise InputError('This entry needs "do" and an action, or "roll" and its faces.')
         return e.Roll(who, total=_face(rest["total"]))
     _only(rest, "roll")
     faces = rest["roll"] if isinstance(rest["roll"], list) else [rest["roll"]]
@@ -137,43 +140,43 @@ def _seat(state: State, name: Plain) -> int:
 
 def snapshot(state: State) -> dict[str, Plain]:
     """Every value that a script can expect, by its key."""
-    rules = state.rules
-    found: dict[str, Plain] = {}
-    for fighter in state.fighters:
-        values = dict(fighter.sheet.values)
-        for id_ in [
-            *rules.derived,
-            *(pool.id for pool in rules.pools_of(FIGHTER)),
-            *rules.statuses,
-        ]:
-            try:
-                values[id_] = state.value(fighter.ref, id_)
-            except FormulaError:
-                values[id_] = None
-        for id_ in rules.lists:
-            values[id_] = fighter.items(id_)
-            for item in fighter.items(id_):
-                counters = (
-                    pool for pool in rules.pools_of(id_) if pool.showing is not Showing.NEVER
-                )
-                values |= {
-                    f"{item.name}.{pool.id}": state.pools[item, pool.id] for pool in counters
-                }
-        values["sheet_ok"] = Review.of(rules, fighter.sheet, fighter.name, state.rulings).is_ok()
-        values.setdefault("out", fighter.out is not None)
-        values.setdefault("won", state.ending is not None and fighter.seat in state.ending.winners)
-        found |= {f"{fighter.name}.{id_}": json_value(value) for id_, value in values.items()}
-    for pool in rules.pools:
-        if pool.owner == FIGHT or (pool.owner == PAIR and len(state.fighters) == 2):
-            found[pool.id] = json_value(
-                state.pools[THE_FIGHT if pool.owner == FIGHT else pair(0, 1), pool.id]
-            )
-        elif pool.owner == PAIR:
-            for one in state.fighters:
-                for other in (each for each in state.fighters if each is not one):
-                    value = state.pools[pair(one.seat, other.seat), pool.id]
-                    found[f"{one.name}.{pool.id}.{other.name}"] = json_value(value)
+    found: dict[str, Plain] = {
+        f"{fighter.name}.{id_}": json_value(value)
+        for fighter in state.fighters
+        for id_, value in _values_of(state, fighter).items()
+    }
+    found |= {key: json_value(value) for key, value in _shared_values(state)}
     return found | {"round": state.round, "over": state.over}
+
+
+def _values_of(state: State, fighter: Fighter) -> dict[str, Value]:
+    rules, values = state.rules, dict(fighter.sheet.values)
+    for id_ in (*rules.derived, *(pool.id for pool in rules.pools_of(FIGHTER)), *rules.statuses):
+        try:
+            values[id_] = state.value(fighter.ref, id_)
+        except FormulaError:
+            values[id_] = None
+    for id_ in rules.lists:
+        items = values[id_] = fighter.items(id_)
+        counters = [pool.id for pool in rules.pools_of(id_) if pool.showing is not Showing.NEVER]
+        for item in items:
+            values |= {f"{item.name}.{key}": state.pools[item, key] for key in counters}
+    values["sheet_ok"] = Review.of(rules, fighter.sheet, fighter.name, state.rulings).is_ok()
+    values.setdefault("out", fighter.out is not None)
+    values.setdefault("won", state.ending is not None and fighter.seat in state.ending.winners)
+    return values
+
+
+def _shared_values(state: State) -> Iterator[tuple[str, Value]]:
+    for pool in state.rules.pools:
+        if pool.owner == FIGHT:
+            yield pool.id, state.pools[THE_FIGHT, pool.id]
+        elif pool.owner == PAIR and len(state.fighters) == 2:
+            yield pool.id, state.pools[pair(0, 1), pool.id]
+        elif pool.owner == PAIR:
+            for one, other in permutations(state.fighters, 2):
+                value = state.pools[pair(one.seat, other.seat), pool.id]
+                yield f"{one.name}.{pool.id}.{other.name}", value
 
 
 def json_value(value: Value) -> Plain:
@@ -211,6 +214,4 @@ def _matches(actual: Plain, wanted: Plain) -> bool:
 
 
 def _quoted(value: Plain) -> str:
-    return (
-        "none" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
-    )
+    return str(value).lower() if isinstance(value, bool | None) else str(value)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 
 import msgspec
 import yaml
@@ -10,8 +11,8 @@ from refdesk.errors import InputError
 from refdesk.fight import entries as e
 from refdesk.fight.entries import Plain
 from refdesk.fight.fight import Fight
+from refdesk.fight.moves import action_of
 from refdesk.fight.performance import snapshot
-from refdesk.fight.questions import question
 from refdesk.fight.state import State
 from refdesk.rules.model import FIGHTER
 from refdesk.rules.sheet import read_rulings, read_sheet, write_sheet
@@ -47,12 +48,8 @@ def transcript(fight: Fight, title: str) -> Iterator[str]:
     rulings = {id_: v for id_, v in setup.rulings.items() if opening.rulings[id_] != usual[id_]}
     kind = "" if opening.kind == next(iter(rules.kinds)) else opening.kind
     yield f"- {_flow({'title': title})[1:-1]}"
-    for key, value in {
-        "kind": kind,
-        "rulings": rulings,
-        "force": setup.force,
-        **setup.pools,
-    }.items():
+    settings = {"kind": kind, "rulings": rulings, "force": setup.force, **setup.pools}
+    for key, value in settings.items():
         if value not in ("", {}):
             yield f"  {_flow({key: value})[1:-1]}"
     yield "  fighters:"
@@ -62,7 +59,7 @@ def transcript(fight: Fight, title: str) -> Iterator[str]:
         side = {"side": entrant.side} if entrant.side else {}
         yield f"    - {_flow({'name': fighter.name, **side, **own, **entrant.pools})}"
     yield "  script:"
-    for before, played in zip(fight.log, fight.log[1:], strict=False):
+    for before, played in pairwise(fight.log):
         assert played.entry is not None
         old, new = snapshot(before.state), snapshot(played.state)
         changed = {key: value for key, value in new.items() if old.get(key, value) != value}
@@ -74,10 +71,7 @@ def _cue(entry: e.Entry, state: State) -> Mapping[str, Plain]:
     names = [fighter.name for fighter in state.fighters]
     match entry:
         case e.Act(who, id_, given, force):
-            asked = question(state)
-            is_asked = state.fighters[who].ref in asked.who and id_ in asked.actions
-            action = (asked.actions if is_asked else state.rules.actions)[id_]
-            inputs = _by_name(action.inputs, given, names)
+            inputs = _by_name(action_of(state, entry).inputs, given, names)
             return {"who": names[who], "do": id_, **inputs, **_unless_empty(force=force)}
         case e.Roll(who, faces) if faces:
             return {"who": names[who], "roll": list(faces)}

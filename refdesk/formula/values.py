@@ -7,11 +7,13 @@ value is shown: one half as `50%`, or the id `far` as its label.
 from collections.abc import Mapping
 from enum import Enum
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 
 from msgspec import Struct
 
-from refdesk.formula.numbers import Number, show_number
+from refdesk.errors import InputError
+from refdesk.formula.numbers import Number, read_number, show_number
 
 
 class Ref(Struct, frozen=True, cache_hash=True):
@@ -38,10 +40,20 @@ class Table(Struct, frozen=True):
                     found = cell
         elif isinstance(key, str) and key not in self.rows:
             # A choice is always text, though its row may be headed by a number.
-            found = next((cell for row, cell in self.rows.items() if show(row) == key), None)
+            heading = _as_heading(key)
+            found = next((cell for row, cell in self.rows.items() if show(row) == heading), None)
         elif not isinstance(key, Table):
             found = self.rows.get(key)
         return self.otherwise if found is None else found
+
+
+@lru_cache(maxsize=256)
+def _as_heading(choice: str) -> str:
+    """As its row would be shown: `1000` as `1,000`."""
+    try:
+        return show_number(read_number(choice))
+    except InputError:
+        return choice
 
 
 Value: TypeAlias = int | Fraction | bool | str | Ref | Table | tuple["Value", ...] | None

@@ -66,18 +66,18 @@ class Field(Struct, frozen=True):
 
     @property
     def type(self) -> Type:
-        return (
-            Type(Kind.TEXT, options=self.options) if self.options else _TYPES.get(self.form, TEXT)
-        )
+        if self.options:
+            return Type(Kind.TEXT, options=self.options)
+        return _TYPES.get(self.form, TEXT)
 
     def read(self, given: Plain) -> Value:
         """The value that `given` means. The error for a bad one names this field."""
         try:
             return self._read(given.strip() if isinstance(given, str) else given)
         except InputError as error:
-            raise InputError(
-                f"{self.label}: {str(error).rstrip('.')}.".replace("?.", "?")
-            ) from None
+            cause = str(error).rstrip(".")
+            stop = "" if cause.endswith("?") else "."
+            raise InputError(f"{self.label}: {cause}{stop}") from None
 
     def write(self, value: Value) -> Plain:
         """A form of `value` for JSON, which `read` reads back."""
@@ -111,6 +111,8 @@ class Field(Struct, frozen=True):
         return self._read_number(text)
 
     def _read_choice(self, text: str) -> str:
+        if text in self.options:  # before any label, as this is how a choice is stored
+            return text
         for id_, label in self.options.items():
             if text.casefold() in (id_.casefold(), label.casefold()):
                 return id_

@@ -131,3 +131,8 @@ def test_what_is_not_a_die_is_refused(text):
 )
 def test_no_typing_breaks_the_command_line(words):
     assert all(choice.entry.who in (0, 1) for choice in meant(" ".join(words), DECLARING))
+
+
+def test_a_long_number_is_not_cut_down_to_one_that_fits():
+    assert meant("000000001000", DECLARING) == []
+    assert read_rolls("0000000012", INITIATIVE)[0].faces == (12,)

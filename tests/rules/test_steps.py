@@ -1,6 +1,7 @@
 import pytest
 
 from refdesk.errors import Refused
+from refdesk.fight.choices import choices
 from refdesk.fight.entries import Act, Entrant, Roll, Setup
 from refdesk.fight.examples import run_examples
 from refdesk.fight.fight import Fight
@@ -132,3 +133,42 @@ def test_a_crowded_fight_does_not_run_out_of_fuel():
     fuel = Fuel()
     fight.state.fork().fit_pools(fuel)
     assert 0 < fuel.spent * 2 * len(entrants) < MOST_WORK  # two gains for each fighter beaten
+
+
+def small_game(rest, *entrants):
+    rules = read_ruleset("trial", f"name: Trial\npools: {{hp: 9}}\n{rest}", "trial.yaml")
+    return Fight.begin(rules, Setup(entrants))
+
+
+@pytest.mark.parametrize("choice", ["5", "1000", "-1", "50%"])
+def test_a_choice_finds_the_row_that_is_headed_by_its_number(choice):
+    rest = f"sheet: {{size: [{choice}]}}\ntables: {{t: {{{choice}: 7}}}}\nderived:\n  a: t[size]"
+    assert value(small_game(rest, Entrant("A")), "a") == 7
+
+
+def test_a_choice_is_not_taken_for_another_whose_label_is_its_id():
+    rest = "sheet: {grade: {choices: {s: A, a: B}}}"
+    assert value(small_game(rest, Entrant("A", {"grade": "a"})), "grade") == "a"
+
+
+def test_an_any_time_action_is_not_taken_for_an_answer_of_the_same_name():
+    rest = """sheet: {might: 1}
+actions: {go: {inputs: {target: one of enemies}, steps: [{ask: target, answers: [surrender]}]}}
+answers: {surrender: {steps: [leave: surrendered]}}"""
+    fight = small_game(rest, *map(Entrant, "ABC"))
+    fight = fight.enter(Act(0, "go", {"target": 1}), Act(2, "surrender"))
+    assert fight.question.summary == "B to answer"
+
+
+def test_a_remembered_input_that_no_longer_fits_is_asked_for_again():
+    rest = """sheet: {might: 1}
+actions: {go: {inputs: {how: {choices: [high, low], remember_for: [name]}}}}"""
+    state = small_game(rest, Entrant("A"), Entrant("B")).state
+    offered = choices(state, 0, {"how\na": "sideways"})
+    assert [each.entry.inputs for each in offered[:2]] == [{"how": "high"}, {"how": "low"}]
+
+
+def test_an_example_with_an_empty_do_is_a_fault():
+    rest = "sheet: {might: 1}\nexamples: [{fighters: [A], script: [{who: A, do: }]}]"
+    (example,) = run_examples(small_game(rest, Entrant("A")).rules)
+    assert 'needs "do"' in example.faults[0].cause
