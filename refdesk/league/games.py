@@ -10,7 +10,7 @@ import json
 import re
 from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import chain, count
 from pathlib import Path
 
 from msgspec import Struct
@@ -19,7 +19,7 @@ from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.files import read_text, shipped, write_whole
 from refdesk.league.calendar import Calendar
 from refdesk.league.old_names import OldNames
-from refdesk.league.refit import Refit, Renames, plan_refit
+from refdesk.league.refit import Refit, Renames, have_same_sheet, plan_refit
 from refdesk.league.roster import Member, Roster, fold
 from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic
@@ -116,9 +116,8 @@ class Games:
             raise InputError(f'There is already a game called "{name}".')
         stem = re.sub(r"[\W_]+", "-", fold(name))[:60].strip("-") or "game"
         taken = {id_.casefold() for id_ in self.ids()}
-        game = next(
-            id_ for n in count(1) if (id_ := stem + (f"-{n}" if n > 1 else "")) not in taken
-        )
+        numbered = (f"{stem}-{number}" for number in count(2))
+        game = next(id_ for id_ in chain([stem], numbered) if id_ not in taken)
         is_plain = re.fullmatch(r"\w[\w .'-]*", name) and name != "null"
         line = f"name: {name if is_plain else json.dumps(name, ensure_ascii=False)}"
         self.write(game, _NAME_LINE.sub(lambda _: line, text, count=1))
@@ -169,7 +168,7 @@ class Games:
                     if lines := [line for told in each.set_aside.values() for line in told]:
                         notes = [each.member.notes, "Before the rules changed:", *lines]
                         self._roster.describe(each.member.id, notes="\n".join(notes).strip())
-        except RefDeskError:
+        except BaseException:
             self._loaded.pop(new.id, None)
             raise
 
@@ -191,23 +190,26 @@ class Games:
         kept = copy.text if copy else self._last_fought(game)
         if not self._has_newer_file(game):
             return ruleset_from_text(game, kept) if kept else load_ruleset(game)
-        try:
+        if copy is None:
             rules = load_ruleset(game)
-        except InputError:
-            if not copy:
-                raise
-            return ruleset_from_text(game, copy.text)
-        if copy and copy.text != rules.text:
-            old = ruleset_from_text(game, copy.text)
-            if _sheet_of(old) != _sheet_of(rules) and not self.plan(old, rules).is_harmless:
-                return old
-        if not copy or copy.text != rules.text:
             self._unkept.add(game)
-        return rules
+            return rules
+        old = ruleset_from_text(game, copy.text)
+        try:
+            new = ruleset_from_text(game, read_text(self.file(game), MOST_BYTES))
+        except InputError:
+            return old
+        if not have_same_sheet(old, new) and not self.plan(old, new).is_harmless:
+            return old
+        if new.text != old.text:
+            self._unkept.add(game)
+        return new
 
     def _keep_those_in_use(self, change: Change) -> None:
         """A game travels with a league from when it is first used there."""
-        for game in [*self._unkept] if change.topic is not Topic.SETTINGS else ():
+        if change.topic is Topic.SETTINGS:
+            return
+        for game in [*self._unkept]:
             if game in self._loaded and self._roster.ids(game=game):
                 self._keep(game, _Copy(self._loaded[game].text, self._saved_at(game)))
 
@@ -244,10 +246,6 @@ class Games:
 def _shipped_name(game: str) -> str:
     text = read_text(files_in(shipped("rulesets"))[game], MOST_BYTES)
     return read_source("".join(_NAME_LINE.findall(text)), game)["name"].text()
-
-
-def _sheet_of(rules: Ruleset) -> object:
-    return rules.fields, rules.lists
 
 
 def _set_aside(path: Path) -> None:

@@ -8,6 +8,7 @@ import json
 from collections.abc import Callable
 
 from msgspec.structs import replace
+from peewee import fn
 
 from refdesk.errors import InputError
 from refdesk.formula.numbers import Number, exact
@@ -22,6 +23,7 @@ from refdesk.rules.model import Ruleset
 from refdesk.rules.source import Plain
 
 _KEY = "renamed"
+_AWARDS = (Cause.AWARD.value, Cause.TAKEN_BACK.value)
 
 
 class OldNames:
@@ -50,13 +52,10 @@ class OldNames:
         member = self._roster.find(change.id)
         if member is None or not (names := self._of(member.game)):
             return
-        rows = SheetChangeRow
-        query = rows.select().where(rows.fighter == member.id).order_by(rows.id.desc())
-        with self._store.reading() as database:
-            last = query.first(database)
-        if last is None or last.cause not in (Cause.AWARD.value, Cause.TAKEN_BACK.value):
+        awards = self._awards_since_last_edit(member.id)
+        if not awards:
             return
-        before, after = json.loads(last.before), json.loads(last.after)
+        before, after = json.loads(awards[0].before or "{}"), json.loads(awards[-1].after)
         rules = self._rules(member.game)
         sheet = member.sheet(rules)
         for old, new in names.items():
@@ -66,6 +65,21 @@ class OldNames:
                 sheet = sheet.with_value(new, value)
         if sheet != member.sheet(rules):
             self._roster.save_sheet(member.id, rules, sheet, note="An award under an old name")
+
+    def _awards_since_last_edit(self, fighter: int) -> list[SheetChangeRow]:
+        """Passing awards on is an edit, so these are the ones still to pass on, oldest first.
+
+        There may be several, as amending a fight takes its award back and gives another at once.
+        """
+        rows = SheetChangeRow
+        edited = rows.select(fn.coalesce(fn.max(rows.id), 0)).where(
+            rows.fighter == fighter, rows.cause == Cause.EDIT.value
+        )
+        query = rows.select().where(
+            rows.fighter == fighter, rows.id > edited, rows.cause.in_(_AWARDS)
+        )
+        with self._store.reading() as database:
+            return list(query.order_by(rows.id).execute(database))
 
 
 def _moved(field: Field, held: Value, before: Plain, after: Plain) -> Value:

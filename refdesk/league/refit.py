@@ -3,11 +3,13 @@
 No value is lost. One whose field is gone stays stored, and comes back with the field. One that
 its field no longer allows is written into the fighter's notes.
 
-A field is known by its path: its id, or `moves.power` for a field of a list's items.
+A field is known by its path: its id, or `moves.power` for a field of a list's items. One of
+its choices is known as `hue=red`.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum
+from itertools import chain
 from typing import TypeAlias
 
 from msgspec import Struct
@@ -19,9 +21,10 @@ from refdesk.rules.model import ItemList, Ruleset
 from refdesk.rules.sheet import Sheet, read_sheet
 from refdesk.rules.source import Plain
 
-Part: TypeAlias = Field | ItemList
 Renames: TypeAlias = Mapping[str, str]
-"""By each new field's path, the id of the old one whose values it takes."""
+"""By the path of each new field or choice, the id of the old one whose values it takes."""
+
+_MOST_TOLD = 3
 
 
 class Fate(Enum):
@@ -38,7 +41,8 @@ class Effect(Struct, frozen=True):
     outcome: str
     """What becomes of the sheets, in a sentence."""
     sources: Mapping[str, str] = {}
-    """For a new field: the label of each one that has gone, which it may take over from."""
+    """For a new field or choice: the label of each that has gone, and that it may take over."""
+    is_choice: bool = False
 
 
 class Refitted(Struct, frozen=True):
@@ -59,66 +63,103 @@ class Refit(Struct, frozen=True):
         return all(effect.fate is Fate.ADDED for effect in self.effects)
 
 
+def have_same_sheet(old: Ruleset, new: Ruleset) -> bool:
+    return old.fields == new.fields and old.lists == new.lists
+
+
 def plan_refit(
     old: Ruleset, new: Ruleset, members: Sequence[Member], renames: Renames | None = None
 ) -> Refit:
-    """`renames` overrules the guesses at which new fields are old ones renamed. "" is none."""
-    chosen: dict[str, str] = {}
-    pairs = list(_pairs(_parts(old), _parts(new), "", renames or {}, chosen))
-    sheets = tuple(_refitted(new, member, chosen) for member in members)
-    effects = (_effect(pair, sheets) for pair in pairs)
+    """`renames` overrules the guesses at which new parts are old ones renamed. "" is none."""
+    pairs = list(_pairs(_parts(old), _parts(new), renames or {}))
+    chosen = {pair.path: pair.old.id for pair in pairs if pair.old and pair.old.id != pair.part.id}
+    sheets = tuple(refitted(new, member, chosen) for member in members)
+    effects = (_effect(pair, sheets) for pair in pairs if sheets)
     return Refit(chosen, tuple(effect for effect in effects if effect), sheets)
 
 
-class _Pair(Struct, frozen=True):
-    """One field, before and after."""
+class _Choice(Struct, frozen=True):
+    id: str
+    label: str
+    aliases: tuple[str, ...] = ()
 
-    path: str
-    old: Part | None
-    new: Part | None
-    owner: str
-    """The label of its list, if it is in one."""
-    stored_under: str
-    """The id that its list had before."""
+
+_Part: TypeAlias = Field | ItemList | _Choice
+
+
+class _Pair(Struct, frozen=True):
+    """One field, list or choice, before and after."""
+
+    old: _Part | None
+    new: _Part | None
+    within: "_Pair | None"
+    """The list that a field is in, or the field that a choice is of."""
     sources: Mapping[str, str] = {}
 
+    @property
+    def part(self) -> _Part:
+        part = self.new or self.old
+        assert part is not None
+        return part
 
-def _parts(rules: Ruleset) -> dict[str, Part]:
+    @property
+    def path(self) -> str:
+        return _prefix(self.within) + self.part.id
+
+    @property
+    def label(self) -> str:
+        return f"{self.within.label}: {self.part.label}" if self.within else self.part.label
+
+    @property
+    def stored_as(self) -> str:
+        return (self.old or self.part).id
+
+
+def _prefix(within: _Pair | None) -> str:
+    if within is None:
+        return ""
+    return within.path + ("." if isinstance(within.part, ItemList) else "=")
+
+
+def _parts(rules: Ruleset) -> dict[str, _Part]:
     return {member.id: member for group in rules.groups for member in group.members}
 
 
+def _inside(part: _Part) -> Mapping[str, _Part]:
+    if isinstance(part, Field):
+        return {id_: _Choice(id_, label) for id_, label in part.options.items()}
+    return part.fields if isinstance(part, ItemList) else {}
+
+
 def _pairs(
-    old: Mapping[str, Part],
-    new: Mapping[str, Part],
-    prefix: str,
-    given: Renames,
-    chosen: dict[str, str],
-    owner: tuple[str, str] = ("", ""),
+    old: Mapping[str, _Part], new: Mapping[str, _Part], given: Renames, within: _Pair | None = None
 ) -> Iterator[_Pair]:
+    prefix = _prefix(within)
     gone = {id_: part for id_, part in old.items() if id_ not in new}
-    taken = set()
+    taken = {given.get(prefix + id_) for id_ in new if id_ not in old}
     for id_, part in new.items():
-        path, before = prefix + id_, old.get(id_)
-        sources = {} if before else {k: p.label for k, p in gone.items() if type(p) is type(part)}
-        if sources:
-            free = [gone[k] for k in sources if k not in taken and k not in given.values()]
-            source = given[path] if path in given else _guess(part, free, old, new)
-            if source in sources:
-                chosen[path], before = source, gone[source]
-                taken.add(source)
-        yield _Pair(path, before, part, *owner, sources)
-        if isinstance(part, ItemList) and isinstance(before, ItemList):
-            inner = (part.label, before.id)
-            yield from _pairs(before.fields, part.fields, f"{id_}.", given, chosen, inner)
-    yield from (_Pair(prefix + k, part, None, *owner) for k, part in gone.items() if k not in taken)
+        pair = _Pair(old.get(id_), part, within)
+        if id_ not in old:
+            sources = {each.id: each.label for each in gone.values() if type(each) is type(part)}
+            source = given.get(pair.path)
+            if source is None:
+                source = _guess(part, [gone[key] for key in sources if key not in taken], old, new)
+            taken.add(source)
+            pair = _Pair(gone[source] if source in sources else None, part, within, sources)
+        yield pair
+        if pair.old and type(pair.old) is type(part):
+            yield from _pairs(_inside(pair.old), _inside(part), given, pair)
+    yield from (_Pair(part, None, within) for id_, part in gone.items() if id_ not in taken)
 
 
-def _guess(part: Part, gone: list[Part], old: Mapping[str, Part], new: Mapping[str, Part]) -> str:
-    """The field that has this one's label or alias, or else stood in its place with its type."""
+def _guess(
+    part: _Part, gone: list[_Part], old: Mapping[str, _Part], new: Mapping[str, _Part]
+) -> str:
+    """The part that has this one's label or alias, or else stood in its place with its type."""
     names = {name.casefold() for name in (part.label, *part.aliases)}
     alike = [each for each in gone if names & {each.id.casefold(), each.label.casefold()}]
 
-    def follows(id_: str, ids: Mapping[str, Part]) -> list[str]:
+    def follows(id_: str, ids: Mapping[str, _Part]) -> list[str]:
         return [each for each in list(ids)[: list(ids).index(id_)] if each in old and each in new]
 
     in_place = (
@@ -127,24 +168,28 @@ def _guess(part: Part, gone: list[Part], old: Mapping[str, Part], new: Mapping[s
         if follows(each.id, old) == follows(part.id, new)
         and getattr(each, "form", None) is getattr(part, "form", None)
     )
-    return next((each.id for each in (*alike, *in_place)), "")
+    return next((each.id for each in chain(alike, in_place)), "")
 
 
-def _refitted(rules: Ruleset, member: Member, renames: Renames) -> Refitted:
+def refitted(rules: Ruleset, member: Member, renames: Renames) -> Refitted:
+    """The member's sheet, with those of its values that these rules take."""
     aside: dict[str, tuple[str, ...]] = {}
 
     def carried(
-        parts: Mapping[str, Part], stored: Mapping[str, Plain], prefix: str
+        parts: Mapping[str, _Part], stored: Mapping[str, Plain], prefix: str
     ) -> dict[str, Plain]:
         values: dict[str, Plain] = {}
         for id_, part in parts.items():
             path = prefix + id_
-            value = stored.get(renames.get(path, id_))
+            if (stored_as := renames.get(path, id_)) not in stored:
+                continue
+            value = stored[stored_as]
+            if isinstance(part, Field) and isinstance(value, str):
+                heirs = (each for each in part.options if renames.get(f"{path}={each}") == value)
+                value = next(heirs, value)
             if isinstance(part, ItemList) and isinstance(value, list):
                 values[id_] = [carried(part.fields, item, f"{id_}.") for item in value]
-            elif (
-                isinstance(part, Field) and renames.get(path, id_) in stored and _fits(part, value)
-            ):
+            elif isinstance(part, Field) and _fits(part, value):
                 values[id_] = value
             elif value not in (None, "", []):
                 whose = f"{stored['name']}, " if prefix else ""
@@ -171,40 +216,55 @@ def _shown(value: Plain) -> str:
 
 
 def _effect(pair: _Pair, sheets: Sequence[Refitted]) -> Effect | None:
-    part = pair.new or pair.old
-    assert part is not None
-    label = f"{pair.owner}: {part.label}" if pair.owner else part.label
-    misfits = [each for each in sheets if pair.path in each.set_aside]
-    holders = sum(_holds(each.member, pair, (pair.old or part).id) for each in sheets)
-    default = part.show(part.default) if isinstance(part, Field) else "empty"
+    if isinstance(pair.part, _Choice):
+        return _effect_of_a_choice(pair, sheets)
+    holders = sum(1 for each in sheets if _stored(each.member, pair))
+    default = pair.part.show(pair.part.default) if isinstance(pair.part, Field) else "empty"
     if pair.new is None:
-        fate = Fate.REMOVED
         outcome = f"Hidden on {_sheets(holders)}. The values are kept, and return with the field."
-    elif pair.old is None:
+        return Effect(pair.path, pair.label, Fate.REMOVED, outcome) if holders else None
+    if pair.old is None:
         fate, outcome = Fate.ADDED, f"Starts as {default} on {_sheets(len(sheets) - holders)}."
         outcome += f" Its old values return on {_sheets(holders)}." if holders else ""
-    elif pair.old.id != part.id:
+    elif pair.old.id != pair.new.id:
         fate, outcome = Fate.RENAMED, f"Takes over {pair.old.label} on {_sheets(holders)}."
     else:
         fate, outcome = Fate.NARROWED, ""
-    if misfits:
-        told = "; ".join(f"{m.member.name}, {m.set_aside[pair.path][0]}" for m in misfits[:3])
+    if misfits := _misfits(pair.path, sheets):
+        told = "; ".join([*misfits[:_MOST_TOLD], "…"] if len(misfits) > _MOST_TOLD else misfits)
         fate = Fate.NARROWED if fate is Fate.ADDED else fate
         outcome += (
-            f" On {_sheets(len(misfits))} the value no longer fits ({told}"
-            f"{'; …' if misfits[3:] else ''}). It moves to the fighter's notes, and the field "
-            f"becomes {default}."
+            f" On {_sheets(len(misfits))} the value no longer fits ({told}). "
+            f"It moves to the fighter's notes, and the field becomes {default}."
         )
-    if not sheets or not outcome or (fate is Fate.REMOVED and not holders):
+    return Effect(pair.path, pair.label, fate, outcome.strip(), pair.sources) if outcome else None
+
+
+def _effect_of_a_choice(pair: _Pair, sheets: Sequence[Refitted]) -> Effect | None:
+    """A new choice matters only while some sheet has one that has gone."""
+    if pair.within is None or not pair.sources:
         return None
-    return Effect(pair.path, label, fate, outcome.strip(), pair.sources)
+    held = [_stored(each.member, pair.within) for each in sheets]
+    if not any(id_ in values for values in held for id_ in pair.sources):
+        return None
+    fate, outcome = Fate.ADDED, "No sheet has it yet."
+    if pair.old is not None:
+        holders = sum(1 for values in held if pair.old.id in values)
+        fate, outcome = Fate.RENAMED, f"Takes over {pair.old.label} on {_sheets(holders)}."
+    return Effect(pair.path, pair.label, fate, outcome, pair.sources, is_choice=True)
 
 
-def _holds(member: Member, pair: _Pair, id_: str) -> bool:
-    if not pair.stored_under:
-        return id_ in member.stored
-    items = member.stored.get(pair.stored_under)
-    return isinstance(items, list) and any(id_ in item for item in items)
+def _misfits(path: str, sheets: Sequence[Refitted]) -> list[str]:
+    """For each sheet on which this field's value no longer fits: whose it is, and what it was."""
+    return [f"{s.member.name}, {s.set_aside[path][0]}" for s in sheets if path in s.set_aside]
+
+
+def _stored(member: Member, pair: _Pair) -> list[Plain]:
+    """What the member has stored for a field: at most one value, or one for each item."""
+    records = member.stored.get(pair.within.stored_as) if pair.within else [member.stored]
+    if not isinstance(records, list):
+        return []
+    return [record[pair.stored_as] for record in records if pair.stored_as in record]
 
 
 def _sheets(count: int) -> str:

@@ -4,9 +4,10 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from refdesk.errors import InputError, did_you_mean
+from refdesk.errors import FileFault, InputError, did_you_mean
 from refdesk.files import data_folder, read_text, shipped
 from refdesk.rules.load import read_ruleset
+from refdesk.rules.load.faults import Faults, faults_in
 from refdesk.rules.load.ruleset import MOST_BYTES as MOST_BYTES
 from refdesk.rules.model import Ruleset
 
@@ -48,6 +49,18 @@ def load_ruleset(name: str | Path, folder: Path = Path()) -> Ruleset:
     return ruleset_from_text(id_of(path), read_text(path, MOST_BYTES), str(path))
 
 
-@lru_cache(maxsize=32)
 def ruleset_from_text(id_: str, text: str, file: str = "") -> Ruleset:
-    return read_ruleset(id_, text, file or f"{id_}.yaml")
+    """The latest few texts are read only once, whether or not they load."""
+    outcome = _read(id_, text, file or f"{id_}.yaml")
+    if not isinstance(outcome, Ruleset):
+        raise Faults(FileFault(*fault) for fault in outcome)
+    return outcome
+
+
+@lru_cache(maxsize=32)
+def _read(id_: str, text: str, file: str) -> Ruleset | list[tuple[str, int, str]]:
+    """Faults are kept as plain data, since an exception keeps alive all that its callers held."""
+    try:
+        return read_ruleset(id_, text, file)
+    except FileFault as fault:
+        return [(each.file, each.line, each.cause) for each in faults_in(fault)]

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.entries import Act, Roll, Settle, Setup
+from refdesk.fight.entries import Act, Note, Roll, Settle, Setup
 from refdesk.league import League
 from refdesk.league.refit import Fate
 from refdesk.rules.library import ruleset_from_text, starter_text, user_folder
@@ -80,10 +80,34 @@ def test_a_removed_field_returns_with_its_values(league):
 
 def test_a_value_that_no_longer_fits_goes_into_the_notes(league):
     new = edit(league, "[red, blue]", "[red, green]")
-    assert effects(league, new) == {"hue": Fate.NARROWED}
-    league.games.adopt(new)
+    unrelated = {"hue=green": ""}
+    assert effects(league, new, unrelated) == {"hue": Fate.NARROWED, "hue=green": Fate.ADDED}
+    league.games.adopt(new, unrelated)
     assert kit(league).values["hue"] == "red"
     assert "Hue: blue" in league.roster.the_one_called("Kit").notes
+
+
+def test_a_renamed_choice_waits_and_then_carries_over(league):
+    new = edit(league, "hue: [red, blue]", "tint: [crimson, navy]")
+    assert kit(league).values["hue"] == "blue"
+    assert effects(league, new) == dict.fromkeys(
+        ("tint", "tint=crimson", "tint=navy"), Fate.RENAMED
+    )
+    league.games.adopt(new)
+    assert kit(league).values["tint"] == "navy"
+    assert not league.roster.the_one_called("Kit").notes
+
+
+def test_a_choice_of_a_lists_items_carries_over_too(league):
+    league.games.adopt(edit(league, "power: 1", "power: 1, reach: [near, far]"))
+    league.games.adopt(edit(league, "[near, far]", "[far, close]"), {"moves.reach=close": "near"})
+    assert kit(league).lists["moves"]["Jab"]["reach"] == "close"
+
+
+def test_renaming_a_choice_that_nobody_has_is_in_force_at_once(league):
+    edit(league, "[red, blue]", "[red, blue, green]")
+    edit(league, "green", "lime")
+    assert "lime" in league.games.rules("moon-duel").fields["hue"].options
 
 
 def test_a_fight_keeps_the_rules_that_it_began_with(league):
@@ -102,6 +126,14 @@ def test_an_older_fight_pays_and_takes_back_under_the_new_name(league):
     assert kit(league).values["glory"] == 50
     league.fights.undo(number)
     assert kit(league).values["glory"] == 40
+
+
+def test_an_older_fight_that_is_amended_does_not_pay_twice(league):
+    number = begin(league)
+    league.games.adopt(edit(league, "xp:", "fame:"))
+    settled = league.fights.enter(number, Settle(winner=0)).fight
+    league.fights.keep(number, settled.until(0).enter(Note("A word"), Settle(winner=0)))
+    assert kit(league).values["fame"] == 50
 
 
 def test_a_broken_file_stops_nobody(league):

@@ -1,7 +1,7 @@
 import pytest
 
 from refdesk.errors import FileFault
-from refdesk.rules.library import load_ruleset, starter_text, user_folder
+from refdesk.rules.library import load_ruleset, ruleset_from_text, starter_text, user_folder
 from refdesk.rules.load import read_ruleset
 from refdesk.rules.load.faults import faults_in
 
@@ -105,3 +105,9 @@ def test_a_file_saved_by_notepad_loads(encoding):
 def test_a_file_copied_from_a_forum_post_loads():
     text = "```yaml\n" + starter_text().replace(" ", "\xa0") + "```"
     assert "attack" in read_ruleset("pasted", text, "pasted.yaml").actions
+
+
+def test_a_remembered_fault_is_raised_afresh_so_that_it_keeps_no_caller_alive():
+    first, again = (pytest.raises(FileFault, ruleset_from_text, "odd", "a: 1") for _ in range(2))
+    assert first.value is not again.value
+    assert str(first.value) == str(again.value)

@@ -1,8 +1,11 @@
+from threading import current_thread
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 
 from refdesk.fight.entries import Act, Setup
+from refdesk.rules import library
 from refdesk.rules.library import starter_text
 from refdesk.rules.sheet import read_sheet
 from refdesk_ui.rules.dialogs import ExampleDialog, NewGameDialog
@@ -114,6 +117,38 @@ def test_a_rename_is_shown_before_it_is_applied(league, editor):
     editor.refit.apply_button.click()
     assert league.roster.get(kit).sheet(league.games.rules("moon-duel")).values["might"] == 9
     assert editor.notice.text() == ""
+
+
+def test_a_renamed_choice_is_offered_in_the_same_way(league, editor):
+    replace(editor, "  xp: 0", "  xp: 0\n  hue: [red, blue]")
+    rules = league.games.rules("moon-duel")
+    kit = league.roster.add(rules, "Kit", read_sheet(rules, {"hue": "blue"}))
+    replace(editor, "[red, blue]", "[navy, red]")
+    editor.notice.button.click()
+    editor.refit.sources["hue=navy"].setCurrentText("It is Blue, renamed")
+    editor.refit.apply_button.click()
+    assert league.roster.get(kit).stored["hue"] == "navy"
+
+
+@pytest.mark.parametrize("line", ["# A remark", "nonsense: 1"])
+def test_a_pause_reads_the_text_once_and_off_the_windows_thread(qtbot, monkeypatch, editor, line):
+    readers, read = [], library.read_ruleset
+    monkeypatch.setattr(
+        library, "read_ruleset", lambda *given: readers.append(current_thread()) or read(*given)
+    )
+    with qtbot.waitSignal(editor.saved):
+        editor.code.appendPlainText(line)
+    assert len(readers) == 1
+    assert readers[0] is not current_thread()
+
+
+def test_a_scratch_fight_that_was_started_anyway_outlasts_an_edit(editor):
+    replace(editor, "flow:\n", "flow:\n  requires: {Never: no}\n")
+    editor.tabs.setCurrentWidget(editor.scratch)
+    editor.scratch.notice.button.click()
+    editor.scratch.board.enter(Act(0, "attack"))
+    replace(editor, "d6 + strength", "d6 + 2 * strength")
+    assert len(editor.scratch.fight.entries) == 1
 
 
 def test_what_is_typed_is_saved_on_leaving_even_if_broken(qtbot, league, screen, editor):

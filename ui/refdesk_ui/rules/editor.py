@@ -24,6 +24,7 @@ from refdesk_ui.rules.live_sheet import LiveSheet
 from refdesk_ui.rules.refit_view import RefitView
 from refdesk_ui.rules.scratch import ScratchFight
 from refdesk_ui.widgets.controls import action, button, link
+from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import Panel, row, split
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided, set_role
@@ -150,7 +151,21 @@ class RulesEditor(QWidget):
         if popup is not None and popup.isVisible():
             self._timer.start()  # a name that is half typed is no fault yet
         else:
-            self.save()
+            self._read_ahead()
+
+    def _read_ahead(self) -> None:
+        """A large game is slow to read. Once another thread has done so, saving finds it ready."""
+        game, text = self.game, self.code.toPlainText()
+
+        def read(_: Report) -> None:
+            with suppress(FileFault):
+                ruleset_from_text(game, text)
+
+        def save(_: None) -> None:
+            if text == self.code.toPlainText():  # or else another pause is to come
+                self.save()
+
+        Job(self, read, save, self.notice.say)
 
     def _read(self, text: str) -> None:
         try:
@@ -163,19 +178,21 @@ class RulesEditor(QWidget):
         with self.notice.catching():
             if self.rules is not None:
                 self.sheet.show_rules(self.rules)
-                self.refit.show_rules(self.rules)
+                if self.tabs.currentWidget() is not self.refit:
+                    self.refit.show_rules(self.rules)  # its tab's title counts the effects
                 self._show_tab()
             self._advise()
 
     def _advise(self) -> None:
         effects = self.refit.refit.effects if self.rules else ()
-        self.tabs.setTabText(3, f"Roster ({len(effects)})" if effects else "Roster")
+        tab = self.tabs.indexOf(self.refit)
+        self.tabs.setTabText(tab, f"Roster ({len(effects)})" if effects else "Roster")
         if not self._games.is_own(self.game):
             text = "This game comes with RefDesk. Change a copy of it."
             self.notice.say(text, "info", ("Make a copy…", self.copy_wanted.emit))
         elif self._loads and self.refit.is_waiting:
             text = "This changes sheets on the roster, so it is not in force yet."
-            self.notice.say(text, "warning", ("Review", lambda: self.tabs.setCurrentIndex(3)))
+            self.notice.say(text, "warning", ("Review", lambda: self.tabs.setCurrentIndex(tab)))
         self._offer_keeping()
 
     def _show_faults(self, faults: Sequence[FileFault]) -> None:

@@ -1,10 +1,10 @@
 """The sheet of the game being edited, filled in for a few fighters who belong to no league."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from refdesk.fight.entries import Entrant
-from refdesk.league.refit import plan_refit
+from refdesk.league.refit import refitted
 from refdesk.league.roster import Member
 from refdesk.rules.model import Ruleset
 from refdesk.rules.review import Review
@@ -21,12 +21,11 @@ _NAMES = ("Ada", "Bo", "Cy", "Di", "Eze", "Fen")
 class LiveSheet(QWidget):
     """The sheet editor as the game would have it. Its fighters are those of the scratch fight."""
 
-    edited = Signal()
-
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self._league = desk.league
         self._rules: Ruleset | None = None
+        self._is_stale = False
         self._cast: list[Entrant] = []
         """Each sheet holds only what was changed, so that a new default shows at once."""
         self.who = Picker("Scratch fighter")
@@ -51,11 +50,13 @@ class LiveSheet(QWidget):
             return
         if self._rules is None or self._rules.id != rules.id:
             self._cast = [Entrant(name) for name in _NAMES[:2]]
-        self._rules, roster = rules, self._league.roster
-        members = [(each.name, each.id) for each in roster.members(roster.ids(game=rules.id))]
-        self.borrow.offer([("Copy from the roster", None), *members])
-        self.borrow.setEnabled(bool(members))
-        self._recast(max(0, min(self.who.currentIndex(), len(self._cast) - 1)))
+        self._rules, self._is_stale = rules, True
+        if self.isVisible():
+            self._catch_up()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._catch_up()
 
     def entrants(self, rules: Ruleset) -> tuple[Entrant, ...]:
         return tuple(
@@ -63,13 +64,23 @@ class LiveSheet(QWidget):
             for each in self._cast
         )
 
+    def _catch_up(self) -> None:
+        """The form is built only while it can be seen, as each pause in typing brings new rules."""
+        if self._rules is None or not self._is_stale:
+            return
+        self._is_stale = False
+        roster = self._league.roster
+        members = [(each.name, each.id) for each in roster.members(roster.ids(game=self._rules.id))]
+        self.borrow.offer([("Copy from the roster", None), *members])
+        self.borrow.setEnabled(bool(members))
+        self._recast(max(0, min(self.who.currentIndex(), len(self._cast) - 1)))
+
     def _recast(self, shown: int) -> None:
         self.who.offer((each.name, each.name) for each in self._cast)
         self.who.setCurrentIndex(shown)
         self.add_button.setEnabled(len(self._cast) < len(_NAMES))
         self.drop_button.setEnabled(len(self._cast) > 1)
         self._show()
-        self.edited.emit()
 
     def _add(self) -> None:
         taken = {each.name for each in self._cast}
@@ -106,7 +117,6 @@ class LiveSheet(QWidget):
         own = {id_: value for id_, value in written.items() if value != blank[id_]}
         self._cast[at] = Entrant(self._cast[at].name, own, self.side.text().strip())
         self._reconsider()
-        self.edited.emit()
 
     def _reconsider(self) -> None:
         assert self._rules is not None
@@ -118,4 +128,4 @@ class LiveSheet(QWidget):
 def _sheet(rules: Ruleset, entrant: Entrant) -> Sheet:
     """With those of the entrant's values that the rules, as they now stand, still take."""
     member = Member(0, rules.id, entrant.name, entrant.sheet)
-    return plan_refit(rules, rules, [member]).sheets[0].sheet
+    return refitted(rules, member, {}).sheet

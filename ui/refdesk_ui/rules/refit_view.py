@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from refdesk.league.fights import Stage
-from refdesk.league.refit import Effect, Fate, Refit
+from refdesk.league.refit import Effect, Fate, Refit, have_same_sheet
 from refdesk.rules.model import Ruleset
 from refdesk_ui.desk import Desk
 from refdesk_ui.widgets.controls import Picker, button
@@ -14,9 +14,10 @@ from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, ro
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import label
 
+_NO_CHANGE = Refit({}, (), ())
 _FATES = {
     Fate.ADDED: "is new",
-    Fate.RENAMED: "is an old field, renamed",
+    Fate.RENAMED: "is renamed",
     Fate.REMOVED: "is removed",
     Fate.NARROWED: "allows less",
 }
@@ -32,7 +33,7 @@ class RefitView(Panel):
         """The rules in force when this game was opened, or a change to it was last applied."""
         self._new: Ruleset | None = None
         self._renames: dict[str, str] = {}
-        self.refit = Refit({}, (), ())
+        self.refit = _NO_CHANGE
         self.is_waiting = False
         self.sources: dict[str, Picker] = {}
         self.summary, self.notice = label(wrap=True), Notice()
@@ -49,7 +50,8 @@ class RefitView(Panel):
             self._first, self._renames = in_force, {}
         self._new, self.is_waiting = new, in_force.text != new.text
         old = in_force if self.is_waiting else self._first
-        self.refit = self._league.games.plan(old, new, self._renames)
+        is_same = have_same_sheet(old, new)
+        self.refit = _NO_CHANGE if is_same else self._league.games.plan(old, new, self._renames)
         clear(self._effects)
         self.sources = {}
         for effect in self.refit.effects:
@@ -58,19 +60,28 @@ class RefitView(Panel):
         self.summary.setText(self._summary(new))
 
     def _summary(self, new: Ruleset) -> str:
-        if not self.refit.sheets:
+        roster = self._league.roster
+        if not roster.ids(game=new.id) and not roster.ids(game=new.id, archived=True):
             return "Nobody on the roster plays this game yet, so each edit is in force at once."
         if not self.is_waiting:
             return "These rules are in force. Fights already begun keep those that they began with."
         text = "Until you apply this, the league goes on with the rules as they were."
-        listings = self._league.fights.listings(Stage.OPEN, Stage.OVER)
-        is_in_a_list = any(path not in new.fields for path in self.refit.renames)
-        if is_in_a_list and any(each.game == new.id for each in listings):
+        renamed = [effect for effect in self.refit.effects if effect.fate is Fate.RENAMED]
+        is_in_a_list = any(effect.path not in new.fields for effect in renamed)
+        if any(effect.is_choice for effect in renamed) and self._has_fights(new):
+            text += (
+                " Settle, amend or void this game's fights first: they keep their rules, and so "
+                "can't change a sheet that has a choice under its new name."
+            )
+        elif is_in_a_list and self._has_fights(new, Stage.OPEN, Stage.OVER):
             text += (
                 " Settle this game's open fights first: they keep their rules, and so would add "
                 "any items under the old names."
             )
         return text
+
+    def _has_fights(self, rules: Ruleset, *stages: Stage) -> bool:
+        return any(each.game == rules.id for each in self._league.fights.listings(*stages))
 
     def _row(self, effect: Effect) -> QWidget:
         parts = column(

@@ -63,7 +63,9 @@ class ScratchFight(QWidget):
     def _begin(self, *, replay: bool, force: str = "") -> None:
         assert self._wanted is not None
         (rules, entrants), fights = self._wanted, self._desk.league.fights
-        entries = self.fight.entries if self.fight and replay else []
+        entries: list[Entry] = []
+        if self.fight and replay:
+            entries, force = self.fight.entries, self.fight.setup.force
         rulings = self._real.league.settings.written_rulings(rules)
         today = self._real.league.calendar.today().isoformat()
         self._put(None)
