@@ -136,6 +136,19 @@ def test_it_sees_harm_that_comes_later(trial):
     assert [entry.action for entry in entries[:3]] == ["ignite", "ignite", "go"]
 
 
+def test_it_readies_an_attack_that_pays_only_against_a_crowd(trial):
+    rest = """
+    statuses: {ready: {}}
+    actions:
+      prepare: {when: not ready, steps: [apply: ready]}
+      sweep:
+        when: ready
+        steps: [{for_each: foe, in: enemies, steps: [{change: {foe.hp: -2 * count(enemies)}}]}]
+    """
+    fights = [trial("[{change: {target.hp: -3}}]", rest, names) for names in ("AB", "ABCD")]
+    assert [Autopilot().suggest(each.state, 0).action for each in fights] == ["go", "prepare"]
+
+
 def test_it_cannot_see_an_unrevealed_declaration(duel):
     fight = at_range(duel("tub", "Corvin", "Isolde"), "close")
     secrets = [

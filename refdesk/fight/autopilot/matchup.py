@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from refdesk.errors import Refused
 from refdesk.fight.autopilot.pilot import Autopilot, Flight, Stop
+from refdesk.fight.autopilot.shortcuts import Shortcuts
 from refdesk.fight.entries import Plain
 from refdesk.fight.odds.worth import vital_of
 from refdesk.fight.questions import listed
@@ -84,7 +85,8 @@ def play_matchup(
     """`report` is called after every entry with the fights finished. It may raise, to cancel."""
     if state.rules.flow.turns is Turns.NONE:
         raise Refused(f"{state.rules.name} has no board, so there are no fights to play out.")
-    pilot, tally = Autopilot(memory), Tally(_sides(state))
+    pilot = Autopilot(memory, Shortcuts().apply)
+    tally = Tally(_sides(state))
     for number in range(fights):
         # Each fight has its own dice, so that two matchups from one seed differ by less luck.
         flight = Flight(pilot, state, Random(f"{seed} {number}"))

@@ -1,8 +1,9 @@
 """The autopilot at the controls: it picks entries, and knows when to stop."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from enum import Enum
 from random import Random
+from typing import TypeAlias
 
 from msgspec.structs import replace
 
@@ -11,10 +12,12 @@ from refdesk.fight.autopilot.judgement import Judgement, Scored
 from refdesk.fight.autopilot.positions import position
 from refdesk.fight.dice import roll
 from refdesk.fight.engine import Played, apply
-from refdesk.fight.entries import Act, Plain
+from refdesk.fight.entries import Act, Plain, Roll
 from refdesk.fight.odds.worth import health
 from refdesk.fight.questions import question
 from refdesk.fight.state import State
+
+Play: TypeAlias = Callable[[State, Act | Roll], Played]
 
 _AS_GOOD = 0.03
 """A choice within this share of the best one's score may be taken in its place."""
@@ -38,18 +41,22 @@ class Stop(Enum):
 class Autopilot:
     """It remembers positions, so make a new one after any change to a sheet or a ruling.
 
-    `memory` has the inputs that earlier fights remembered, as for `choices`.
+    `memory` has the inputs that earlier fights remembered, as for `choices`. `play` makes
+    its entries, and must give the states that the engine would.
     """
 
-    def __init__(self, memory: Mapping[str, Plain] | None = None) -> None:
+    def __init__(self, memory: Mapping[str, Plain] | None = None, play: Play = apply) -> None:
+        self.play = play
         self._memory = memory or {}
         self._judgement = Judgement()
         self._ranked: dict[Hashable, list[Scored]] = {}
 
     def suggest(self, state: State, seat: int) -> Act | None:
         """Its best choice for a fighter who is being asked for one, if any is legal."""
-        is_asked = state.fighters[seat].ref in (asked := question(state)).who and asked.actions
-        choice = self.choose(state, seat) if is_asked else None
+        asked = question(state)
+        if not asked.actions or state.fighters[seat].ref not in asked.who:
+            return None
+        choice = self.choose(state, seat)
         return choice[0].entry if choice else None
 
     def choose(
@@ -57,7 +64,7 @@ class Autopilot:
     ) -> tuple[Scored, Played] | None:
         """With `random`, any choice that is about as good as the best may be made."""
         key = position(state, seat)
-        if key in self._ranked and (choice := _first_legal(state, self._ranked[key], random)):
+        if choice := self._first_legal(state, self._ranked.get(key, []), random):
             return choice
         if len(self._ranked) >= _MOST_REMEMBERED:
             self._ranked.clear()
@@ -67,22 +74,21 @@ class Autopilot:
             replace(each, entry=replace(each.entry, autopilot=True))
             for each in self._judgement.rank(known, seat)
         ]
-        return _first_legal(state, self._ranked[key], random)
+        return self._first_legal(state, self._ranked[key], random)
 
-
-def _first_legal(
-    state: State, ranked: list[Scored], random: Random | None
-) -> tuple[Scored, Played] | None:
-    """The engine has the last word, since two positions that look alike to us may not to it."""
-    if random and ranked:
-        bar = ranked[0].score - _AS_GOOD * abs(ranked[0].score)
-        ranked = [random.choice([each for each in ranked if each.score >= bar]), *ranked]
-    for each in ranked:
-        try:
-            return each, apply(state, each.entry)
-        except Refused:
-            continue
-    return None
+    def _first_legal(
+        self, state: State, ranked: list[Scored], random: Random | None
+    ) -> tuple[Scored, Played] | None:
+        """The engine has the last word, as positions that look alike to us may not to it."""
+        if random and ranked:
+            bar = ranked[0].score - _AS_GOOD * abs(ranked[0].score)
+            ranked = [random.choice([each for each in ranked if each.score >= bar]), *ranked]
+        for each in ranked:
+            try:
+                return each, self.play(state, each.entry)
+            except Refused:
+                continue
+        return None
 
 
 class Flight:
@@ -111,7 +117,8 @@ class Flight:
         self.stop = played
 
     def _next(self) -> Played | Stop:
-        state, asked = self.state, question(self.state)
+        state = self.state
+        asked = question(state)
         seats = [who.seat for who in asked.who if self._seats is None or who.seat in self._seats]
         if not seats:
             return Stop.OTHERS if asked.who else Stop.OVER
@@ -119,7 +126,7 @@ class Flight:
             return stop
         if asked.dice:
             self.has_rolled = True
-            return apply(state, roll(asked.dice[seats[0]], self._random))
+            return self._pilot.play(state, roll(asked.dice[seats[0]], self._random))
         choice = self._pilot.choose(state, seats[0], self._random)
         if choice is None:
             return Stop.NO_CHOICE
@@ -132,10 +139,12 @@ class Flight:
         state = self.state
         self._entries += 1
         if state.round != self._round:
-            self._round, self._entries = state.round, 0
+            self._round = state.round
+            self._entries = 0
             lowest = list(map(min, self._lowest, _condition_of(state)))
             if lowest != self._lowest:
-                self._lowest, self._last_progress = lowest, state.round
+                self._lowest = lowest
+                self._last_progress = state.round
         if (
             state.round - max(self._last_hope, self._last_progress) > IDLE_ROUNDS
             or state.round - self._last_progress > FRUITLESS_ROUNDS

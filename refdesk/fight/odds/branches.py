@@ -93,7 +93,8 @@ def _sheet(sheet: Sheet) -> str:
 
 def _status(status: Status) -> Hashable:
     amounts = (*status.modifiers.items(), *status.kept.items(), *status.ticks.items())
-    return (status.id or status.label, status.source, status.anchor, status.left, amounts)
+    timing = (status.counts, status.anchor, status.left)
+    return (status.id or status.label, status.source, status.blocks, timing, amounts)
 
 
 def _task(task: Task) -> Hashable:

@@ -1,6 +1,6 @@
 """What can be told about a ruleset's steps by reading them, without playing them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import wraps
 from typing import TypeVar
 
@@ -8,6 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from refdesk.fight.state import AwaitAnswer, Resume, Task
+from refdesk.formula.arithmetic import ORDERINGS
 from refdesk.formula.template import Template
 from refdesk.formula.terms import Call, Comparison, Local, Term
 from refdesk.formula.values import Kind, Type
@@ -127,6 +128,33 @@ def still_needed(agenda: Iterable[Task]) -> set[str]:
         elif isinstance(task, AwaitAnswer):
             needed |= needed_inside(task.ask)
     return needed
+
+
+class Mark(Struct, frozen=True):
+    """What a roll is compared with."""
+
+    term: Term
+    tie_is_low: bool
+    """A tie goes the way of the lower totals."""
+
+
+def mark_for(roll: str, agenda: Sequence[Task]) -> Mark | None:
+    """There is one if the very next step compares the roll's total, and no other step reads it."""
+    task = agenda[-1]
+    if not isinstance(task, Resume) or task.at >= len(task.steps):
+        return None
+    step = task.steps[task.at]
+    test = deciding(step)[0] if isinstance(step, s.If | s.Let) else None
+    if not isinstance(test, Comparison) or test.operator not in ORDERINGS:
+        return None
+    if isinstance(test.left, Local) and test.left.key == roll:
+        mark = Mark(test.right, tie_is_low=test.operator in (">", "<="))
+    elif isinstance(test.right, Local) and test.right.key == roll:
+        mark = Mark(test.left, tie_is_low=test.operator in ("<", ">="))
+    else:
+        return None
+    later = still_needed(agenda[:-1]) | needed_from(task.steps)[task.at + 1] | needed_inside(step)
+    return None if roll in later | names_in(mark.term) else mark
 
 
 def minds_order(agenda: Iterable[Task]) -> bool:

@@ -12,20 +12,11 @@ from refdesk.fight.events import Dice
 from refdesk.fight.odds import dice as ways
 from refdesk.fight.odds.branches import Branch
 from refdesk.fight.odds.cases import Cases
-from refdesk.fight.odds.reading import (
-    deciding,
-    minds_order,
-    names_in,
-    needed_from,
-    needed_inside,
-    still_needed,
-)
+from refdesk.fight.odds.reading import mark_for, minds_order, still_needed
 from refdesk.fight.odds.stepping import next_step, take_alike
-from refdesk.fight.state import AwaitRoll, Resume, Task
-from refdesk.formula.arithmetic import ORDERINGS
+from refdesk.fight.state import AwaitRoll
 from refdesk.formula.numbers import Number, exact
-from refdesk.formula.terms import Comparison, Fuel, Local, Term
-from refdesk.rules import steps as s
+from refdesk.formula.terms import Fuel
 
 _FEWEST_SAMPLES = 20
 
@@ -140,41 +131,27 @@ def _against_a_mark(branch: Branch, task: AwaitRoll) -> list[Branch]:
     All the totals on one side of that mark play alike, so a running sum counts them at once.
     """
     dice, cases = task.dice, branch.cases
-    found = _mark(branch.state.agenda, task.id)
-    if found is None or not ways.can_total(dice.count, dice.sides):
+    mark = mark_for(task.id, branch.state.agenda)
+    if mark is None or not ways.can_total(dice.count, dice.sides):
         return []
-    mark, tie_is_low = found
-    values = cases.values(mark, branch.state)
+    values = cases.values(mark.term, branch.state)
     marks = [value for value in values if isinstance(value, Number)]
     if len(marks) < len(values):
         return []  # the long way will say what is missing
-    lowest, running = dice.count + dice.bonus, ways.lowest_totals(dice.count, dice.sides)
-    cuts = [floor(at - lowest) + 1 if tie_is_low else ceil(at - lowest) for at in marks]
-    whole, last = running[-1], len(running) - 1
-    low = [0 if cut < 0 else running[cut] if cut < last else whole for cut in cuts]
+    running = ways.lowest_totals(dice.count, dice.sides)
+    lowest = dice.count + dice.bonus
+    highest = dice.count * dice.sides + dice.bonus
+    whole = running[-1]
+    cuts = [floor(at - lowest) + 1 if mark.tie_is_low else ceil(at - lowest) for at in marks]
+    low = [0 if cut < 0 else running[cut] if cut < len(running) else whole for cut in cuts]
+    high = [whole - each for each in low]
     step = next_step(branch)
     assert step is not None
     parts = []
-    for total, counts in ((lowest, low), (lowest + last - 1, [whole - each for each in low])):
+    for total, counts in ((lowest, low), (highest, high)):
         if rows := [row for row, count in enumerate(counts) if count]:
             weights = [cases.weights[row] * counts[row] for row in rows]
             parts.append(part := branch.fork(cases.rows(rows, weights, whole)))
             part.run.bind(task.id, exact(total))
             take_alike(step, part)
     return parts
-
-
-def _mark(agenda: list[Task], roll: str) -> tuple[Term, bool] | None:
-    """What the roll is compared with, and whether a tie goes the way of the lower totals."""
-    task = agenda[-1]
-    if not isinstance(task, Resume) or task.at >= len(task.steps):
-        return None
-    step = task.steps[task.at]
-    test = deciding(step)[0] if isinstance(step, s.If | s.Let) else None
-    if not isinstance(test, Comparison) or test.operator not in ORDERINGS:
-        return None
-    later = still_needed(agenda[:-1]) | needed_from(task.steps)[task.at + 1] | needed_inside(step)
-    for mine, other, ties in ((test.left, test.right, "> <="), (test.right, test.left, "< >=")):
-        if isinstance(mine, Local) and mine.key == roll and roll not in later | names_in(other):
-            return other, test.operator in ties.split()
-    return None
