@@ -6,7 +6,7 @@ that heads a block of values.
 """
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from refdesk.intake.findings import Findings, Found, Given
@@ -16,6 +16,7 @@ from refdesk.intake.threads import Gap, Stray, Token
 
 _TITLE = re.compile(r"[\W_]*(\w[^:!?]{0,50}?)(?:['’]s (?:\w+ )?(?i:sheet|stats))?[^\w)]*")
 _MOST_WORDS_IN_A_TITLE = 5
+_TOKENS_AHEAD = 200
 _HEADING_WORDS = (
     "stats statistics attributes info information details basic base main core primary secondary "
     "other misc miscellaneous extra combat battle physical mental offense defense skills abilities "
@@ -23,26 +24,20 @@ _HEADING_WORDS = (
 )
 
 
-def gather(
-    tokens: Sequence[Token],
-    labels: Labels,
-    habits: Habits,
-    findings: Findings,
-    quoted: Container[str],
-) -> None:
-    """`quoted` holds the places that are inside a quote."""
+def gather(tokens: Sequence[Token], labels: Labels, habits: Habits, findings: Findings) -> None:
+    """Adds each sheet to the findings, unless it only repeats or quotes another."""
     sheets = [(_name(givens), givens) for givens in _sheets(tokens, labels, findings)]
-    unquoted = {n.text.casefold(): n.place for n, _ in sheets if n and n.place not in quoted}
+    unquoted = {n.text.casefold(): n.place for n, _ in sheets if n and not n.is_quoted}
     earlier: dict[tuple[tuple[str, str], ...], str] = {}
     for name, givens in sheets:
         place = givens[0].place
         content = tuple((given.slot.id, given.text) for given in givens)
         if content in earlier and not givens[0].literal:
             findings.note(place, f"This repeats the sheet at {earlier[content]}, and is left out.")
-        elif name and name.place in quoted and (real := unquoted.get(name.text.casefold())):
+        elif name and name.is_quoted and (real := unquoted.get(name.text.casefold())):
             findings.note(place, f"This quoted sheet is left out in favour of the one at {real}.")
             for given in givens:
-                if given.place not in quoted:
+                if not given.is_quoted:
                     findings.unread(given.place, f"{given.slot.label}: {given.text}")
         else:
             earlier[content] = place
@@ -67,7 +62,9 @@ def _sheets(tokens: Sequence[Token], labels: Labels, findings: Findings) -> Iter
             continue
         if title and (name := _TITLE.fullmatch(title.text)):
             note = "taken from the line above the sheet, which has no label"
-            givens.insert(0, Given(slot_for(NAME), name[1], title.place, note=note))
+            givens.insert(
+                0, Given(slot_for(NAME), name[1], title.place, note=note, is_quoted=title.is_quoted)
+            )
         yield givens
 
 
@@ -88,9 +85,15 @@ def _ids(tokens: Iterable[Token]) -> set[str]:
     return set(filter(None, map(_single, tokens)))
 
 
+def _block(tokens: Sequence[Token], at: int) -> list[Token]:
+    """From here to the next gap."""
+    return list(takewhile(lambda each: not isinstance(each, Gap), tokens[at : at + _TOKENS_AHEAD]))
+
+
 def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
-    start, after_gap = 0, 0
-    seen: dict[str, int] = {}
+    """The tokens, cut wherever a sheet starts."""
+    start = after_gap = 0
+    seen: dict[str, int] = {}  # where this run first gave each value
     for at, token in enumerate(tokens):
         if isinstance(token, Gap):
             after_gap = at + 1
@@ -108,7 +111,8 @@ def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
             while cut > start and isinstance(tokens[cut - 1], Stray | Gap):
                 cut -= 1
             yield tokens[start:cut]
-            start, seen = cut, {each: where for each, where in seen.items() if where >= cut}
+            start = cut
+            seen = {each: where for each, where in seen.items() if where >= cut}
         if is_titled:
             seen[NAME.id] = at - 1
         seen.setdefault(id_, at)
@@ -118,9 +122,10 @@ def _runs(tokens: Sequence[Token], labels: Labels) -> Iterator[Sequence[Token]]:
 def _cut_for_name(
     tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int
 ) -> int | None:
+    """Where the sheet with this name starts, or None if it is the sheet being read."""
     if after_gap == at and NAME.id in seen:
         return at
-    ahead = (tokens[place] for place in range(at + 1, min(at + 200, len(tokens))))
+    ahead = tokens[at + 1 : at + _TOKENS_AHEAD]
     names_lead = NAME.id in seen and seen[NAME.id] == min(seen.values())
     ends = (Gap.DIVIDER,) if names_lead else tuple(Gap)
     own = _ids(takewhile(lambda each: each not in ends and _single(each) != NAME.id, ahead))
@@ -137,6 +142,7 @@ def _cut_for_name(
 def _starts_again(
     tokens: Sequence[Token], seen: dict[str, int], after_gap: int, at: int, labels: Labels
 ) -> bool:
+    """Whether a repeated label opens another sheet, or is only given twice in this one."""
     token = tokens[at]
     assert isinstance(token, Given)
     name_at = seen.get(NAME.id)
@@ -144,9 +150,10 @@ def _starts_again(
         return True
     if after_gap <= seen[token.slot.id]:
         return seen[token.slot.id] == min(seen.values())
-    ahead = takewhile(lambda t: not isinstance(t, Gap), tokens[at : at + 200])
     is_set_off = isinstance(tokens[after_gap], Stray) or tokens[after_gap - 1] is Gap.DIVIDER
-    return NAME.id in _ids(ahead) or (is_set_off and not labels.worked_out(token.slot.label))
+    return NAME.id in _ids(_block(tokens, at)) or (
+        is_set_off and not labels.worked_out(token.slot.label)
+    )
 
 
 def _is_newly_named(tokens: Sequence[Token], seen: dict[str, int], at: int, labels: Labels) -> bool:
@@ -154,7 +161,7 @@ def _is_newly_named(tokens: Sequence[Token], seen: dict[str, int], at: int, labe
     above = tokens[at - 1]
     if not isinstance(above, Stray) or above.labelled or not _is_short(above.text):
         return False
-    block = list(takewhile(lambda each: not isinstance(each, Gap), tokens[at : at + 200]))
+    block = _block(tokens, at)
     if NAME.id in _ids(block):
         return False
     before = (tokens[place] for id_, place in seen.items() if id_ != NAME.id)
@@ -177,7 +184,9 @@ def _title(run: Sequence[Token]) -> Stray | None:
         if isinstance(token, Gap):
             is_fresh = True
         elif isinstance(token, Stray) and not token.labelled and _is_short(token.text):
-            title, is_fresh = token if is_fresh else title, False
+            if is_fresh:
+                title = token
+            is_fresh = False
     return title
 
 

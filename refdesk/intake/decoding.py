@@ -79,17 +79,15 @@ def _guess(data: bytes) -> str:
 def _oddness(sample: bytes, encoding: str) -> int:
     """How many characters would be out of place in a name."""
     text = f" {sample.decode(encoding, errors='replace')} "
-    odd = 0
-    for before, letter, after in zip(text, text[1:], text[2:], strict=False):
-        if letter.isascii():
-            continue
-        if letter in _PUNCTUATION:
-            odd += before.isalpha() and after.isalpha() and letter not in "’–—\u00a0"
-        elif not letter.isalpha() or letter in _RARE_LETTERS:
-            odd += 1
-        else:
-            is_mixed = (
-                after.isascii() and after.isalpha() and "LATIN" not in unicodedata.name(letter)
-            )
-            odd += (letter.isupper() and before.islower()) or is_mixed
-    return odd
+    return sum(map(_is_odd, text, text[1:], text[2:]))
+
+
+def _is_odd(before: str, letter: str, after: str) -> bool:
+    if letter.isascii():
+        return False
+    if letter in _PUNCTUATION:
+        return before.isalpha() and after.isalpha() and letter not in "’–—\u00a0"
+    if not letter.isalpha() or letter in _RARE_LETTERS:
+        return True
+    is_mixed = after.isascii() and after.isalpha() and "LATIN" not in unicodedata.name(letter)
+    return (letter.isupper() and before.islower()) or is_mixed

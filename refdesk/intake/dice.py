@@ -1,7 +1,7 @@
-"""Reads the lines that dice bots and forum rollers print, against the dice being asked for."""
+"""Finds the rolls in what dice bots and forum rollers print, and checks them against the fight."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping
 
 from msgspec import Struct
 
@@ -10,34 +10,34 @@ from refdesk.fight.entries import Roll
 from refdesk.fight.events import Dice
 from refdesk.fight.fight import Fight
 from refdesk.fight.questions import listed
-from refdesk.formula.numbers import show_signed
+from refdesk.formula.numbers import Number, show_signed
+from refdesk.intake.dice_lines import (
+    Printed,
+    has_range,
+    has_result,
+    in_notation,
+    names_dice,
+    read_line,
+)
 from refdesk.intake.markup import plain_text
 from refdesk.intake.numerals import tidy
 
 _LONGEST_PASTE = 20_000
 _LONGEST_LINE = 1000
-_N = r"\d{1,9}"
+_MOST_WORDS_WITHOUT_NOTATION = 8
+_PIPS = str.maketrans({pips: f" {face} " for face, pips in enumerate("⚀⚁⚂⚃⚄⚅", 1)})
+_EMPHASIS = re.compile(r"[*`_](?=[\d*`])|(?<=[\d*`])[*`_]")
+_BREAK_IN_A_SUM = re.compile(r"\n(?=\)|[+=](?![+=]))|(?<=[+=(])(?<![+=]{2})\n")
+_MIN_AND_MAX = re.compile(r"(?i)\bmin:? ?(\d+),?\smax:? ?(\d+)")
 _NOT_DICE = re.compile(
     r"(?i)\d{4}-\d\d-\d\d(?:T(?=\d))?|\d{1,2}[/.]\d{1,2}[/.]\d{2,4}"
-    r"|(?<![\dd])\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?"
-    r"|<[^<>]*>|[@#]\S+|\(\d+ ?(?:-|to) ?\d+\)|\b(?:round|turn|roll|post|die|dice) #\d+"
-    r"|\b(?:round|turn|post|vs\.?|against|dc) \d+"
+    r"|(?<![\dd+-])\d{1,2}:\d\d(?::\d\d)?(?: ?[ap]m)?"
+    r"|<[^<>]*>|\b(?:roll|die|dice) \d\d?:(?= ?\d)|\b(?:round|turn|roll|post|die|dice) #\d+:?"
+    r"|[@#]\S+|\b(?:round|turn|post|vs\.?|against|dc|ac|tn) \d+"
 )
-_NOTATION = re.compile(
-    rf"(?i)(?<!\w)(?P<count>{_N})?(?:d(?P<sides>{_N}|%)(?!\w)"
-    rf"|(?: |\b)(?P<sided>{_N})[- ]sided (?:dice|die))"
-)
-_SPECIAL = re.compile(r"(?i)(?<!\w)\d*d\d+(?:k[hl]?|d[hl]?|r[or]?|e|!|x)\d*(?!\w)")
-_BONUS = re.compile(rf" ?([+-]) ?({_N})\b")
-_LAST_BONUS = re.compile(rf"(?<=\d) ?(?:\([+-]{_N}\)|[+-] ?{_N})(?=[ ;,.]*$)")
-_LIST = rf"{_N}(?:(?: ?[,+;|] ?| and |, and | ){_N})*"
-_BRACKETED = re.compile(
-    rf"(?:[(\[{{] ?{_LIST} ?[)\]}}][ ,+]*?(?=[(\[{{]))*[(\[{{] ?{_LIST} ?[)\]}}]"
-)
-_TOTAL = re.compile(rf"(?i)(?:\btotal(?: of|ling)?|\bsum|\bfor a total of) ?[:=]? ?(-?{_N})\b")
-_EQUALS = re.compile(rf"(?<=[\d)\]]) ?(?:=>?|->|→|⟶) ?(-?{_N})\W*$")
-_NUMBER = re.compile(rf"(?<![\w.]){_N}(?!\w|\.\d)")
-_ROLLING = re.compile(r"(?i)\b(?:roll(?:s|ed)?|results?|total|dice)\b|🎲")
+_COMMAND = re.compile(r"(?:^|\s)[!/.$](?:r|roll) [^:=(\[]*$")
+_ROLLING = re.compile(r"(?i)\b(?:roll(?:s|ed)?|results?|total|dice|random number)\b|🎲")
+_MORE_OF_A_ROLL = re.compile(r"(?i)(?:total|sum|modifier|bonus|details)\b(?: of)?\W*\d")
 
 
 class PastedRoll(Struct, frozen=True):
@@ -45,74 +45,86 @@ class PastedRoll(Struct, frozen=True):
     note: str = ""
 
 
-class _Printed(Struct, frozen=True):
-    """What one line says."""
-
-    count: int | None
-    sides: int | None
-    bonus: int | None
-    faces: tuple[int, ...]
-    total: int | None
-    """With the line's own bonus."""
-
-
 def read_rolls(fight: Fight, text: str) -> list[PastedRoll]:
     """Nothing if the text holds no roll. Raises `Refused` if it holds one that doesn't fit."""
-    asked = dict(fight.question.dice)
     if len(text) > _LONGEST_PASTE:
         return []
-    names = {fighter.seat: fighter.name for fighter in fight.state.fighters}
-    rolls, lines = [], _roll_lines(text, list(names.values()))
-    if lines and not asked:
+    seats = {fighter.seat: fighter.name for fighter in fight.state.fighters}
+    names = seats.values()
+    lines = _roll_lines(text, names)
+    if lines and not fight.question.dice:
         raise Refused(f"No dice are being asked for: {fight.question.summary}.")
-    for line in lines:
-        dice = _whose(line, asked, names)
-        rolls.append(_checked(_printed(_without(line, list(names.values())), dice), dice))
-        fight = fight.enter(rolls[-1].roll)
-        asked = dict(fight.question.dice)
+    rolls = []
+    while lines:
+        dice = _whose(lines[0], fight.question.dice, seats)
+        taken = dice.count if _is_a_face_to_a_line(lines[: dice.count], names) else 1
+        line, lines = " ".join(lines[:taken]), lines[taken:]
+        pasted = _checked(read_line(_bare(line, names), dice), dice)
+        fight = fight.enter(pasted.roll)
+        rolls.append(pasted)
     return rolls
 
 
-def _without(line: str, names: Sequence[str]) -> str:
-    """The line without the digits that are not dice: those in names, times and ranges."""
+def _bare(line: str, names: Collection[str]) -> str:
+    """In plain notation, without the digits that are not dice: those in names, times and dates."""
     for name in sorted(names, key=len, reverse=True):
         if not tidy(name).isdigit():
             line = re.sub(_whole(name), " ", line)
-    return " ".join(_NOT_DICE.sub(" ", line).split())
+    return in_notation(_NOT_DICE.sub(" ", line))
 
 
 def _whole(name: str) -> str:
     return rf"(?i)(?<!\w){re.escape(tidy(name))}(?!\w)"
 
 
-def _roll_lines(text: str, names: Sequence[str]) -> list[str]:
+def _is_named(line: str, names: Collection[str]) -> bool:
+    return any(re.search(_whole(name), line) for name in names)
+
+
+def _roll_lines(text: str, names: Collection[str]) -> list[str]:
     """One line for each roll. Bots put the roller above it, and its total below."""
+    shown = _EMPHASIS.sub("", plain_text(text)).translate(_PIPS)
+    shown = _MIN_AND_MAX.sub(r"(\1-\2)", _BREAK_IN_A_SUM.sub(" ", shown))
     lines: list[str] = []
     above = ""
-    shown = re.sub("[*`_](?=[\\d*`])|(?<=[\\d*`])[*`_]", "", plain_text(text))
     for line in filter(None, map(tidy, shown.splitlines())):
-        bare = _without(line[:_LONGEST_LINE], names)
-        has_notation = _NOTATION.search(bare) or _SPECIAL.search(bare)
-        is_command = re.search(r"(?:^|\s)[!/.$](?:r|roll) [^:=(\[]*$", bare)
-        is_figures = re.fullmatch(r"[\d\W]*\d[\d\W]*", bare)
-        is_short = len(bare.split()) <= 8 and _ROLLING.search(bare) and _NUMBER.search(bare)
-        if is_command or len(line) > _LONGEST_LINE or not (has_notation or is_figures or is_short):
-            above = line[:_LONGEST_LINE] if not re.search(r"\d", bare) else ""
-        elif lines and not has_notation and (_TOTAL.match(bare) or _lacks_result(lines[-1], names)):
-            lines[-1] += f" {line}"
+        bare = _bare(line[:_LONGEST_LINE], names)
+        is_more = bool(lines) and _MORE_OF_A_ROLL.match(bare) is not None
+        if len(line) > _LONGEST_LINE or not (is_more or _is_about_a_roll(bare, line)):
+            above = "" if re.search(r"\d", bare) else line[:_LONGEST_LINE]
+        elif lines and _goes_on(_bare(lines[-1], names), bare):
+            lines[-1] += f" : {line}"
         else:
-            is_named = any(re.search(_whole(name), line) for name in names)
-            lines.append(line if is_named else f"{above} {line}")
+            lines.append(line if _is_named(line, names) else f"{above} {line}")
             above = ""
-    return [line for line in lines if not _lacks_result(line, names)]
+    return [line for line in lines if has_result(_bare(line, names))]
 
 
-def _lacks_result(line: str, names: Sequence[str]) -> bool:
-    bare = re.sub(rf"{_NOTATION.pattern}(?:{_BONUS.pattern})*", " ", _without(line, names))
-    return not _NUMBER.search(bare)
+def _is_about_a_roll(bare: str, line: str) -> bool:
+    if _COMMAND.search(bare) or not re.search(r"\d", bare):
+        return False
+    if names_dice(bare) or not re.search(r"[^\d\W]", bare):
+        return True
+    is_short = len(bare.split()) <= _MOST_WORDS_WITHOUT_NOTATION or has_range(bare)
+    return is_short and _ROLLING.search(line) is not None
+
+
+def _goes_on(earlier: str, line: str) -> bool:
+    """Whether a line has more of the roll above it."""
+    if names_dice(line):
+        return not names_dice(earlier) and _MORE_OF_A_ROLL.match(line) is not None
+    return not has_result(earlier) or _MORE_OF_A_ROLL.match(line) is not None
+
+
+def _is_a_face_to_a_line(lines: list[str], names: Collection[str]) -> bool:
+    first, *others = lines
+    return re.search(r"(?<![\w+-])\d+$", first) is not None and all(
+        _bare(line, ()).isdigit() and not _is_named(line, names) for line in others
+    )
 
 
 def _whose(line: str, asked: Mapping[int, Dice], names: Mapping[int, str]) -> Dice:
+    """The first fighter to be named is the roller. Any other is a target."""
     if not asked:
         raise Refused("There are more rolls here than are being asked for.")
     found = [
@@ -121,89 +133,62 @@ def _whose(line: str, asked: Mapping[int, Dice], names: Mapping[int, str]) -> Di
         if not name.isdigit() and (match := re.search(_whole(name), line))
     ]
     waiting = listed([dice.who.name for dice in asked.values()])
-    if found and (seat := min(found)[2]) not in asked:
+    if not found:
+        if len(asked) > 1:
+            raise Refused(f"{waiting} are to roll. Put the roller's name before the line.")
+        return next(iter(asked.values()))
+    *_, seat = min(found)
+    if seat not in asked:
         raise Refused(f"This is {names[seat]}'s roll, and it is for {waiting} to roll.")
-    if not found and len(asked) > 1:
-        raise Refused(f"{waiting} are to roll. Put the roller's name before the line.")
-    return asked[min(found)[2]] if found else next(iter(asked.values()))
+    return asked[seat]
 
 
-def _printed(line: str, dice: Dice) -> _Printed:
-    if special := _SPECIAL.search(line):
-        raise Refused(f"That is {special[0]}, but {dice} was asked for.")
-    count = sides = bonus = total = None
-    line = re.sub(rf"(?i)(?<=\d) (?:out )?of {dice.count * dice.sides}\b", " ", line)
-    notations = list(_NOTATION.finditer(line))
-    if len({match[0].casefold() for match in notations}) > 1:
-        raise Refused(f"This line has more than one kind of roll. Paste only the {dice}.")
-    for notation in reversed(notations):
-        count, kind = int(notation["count"] or 1), notation["sides"] or notation["sided"]
-        sides = 100 if kind == "%" else int(kind)
-        bonus, line = _take_bonus(line, *notation.span(), bonus)
-    if match := _TOTAL.search(line) or _EQUALS.search(line):
-        total, line = int(match[1]), f"{line[: match.start()]} ; {line[match.end() :]}"
-    faces: tuple[int, ...] = ()
-    if match := _BRACKETED.search(line):
-        faces = _numbers(match[0])
-        bonus, line = _take_bonus(line, *match.span(), bonus)
-    elif len(_numbers(line)) > dice.count and (match := _LAST_BONUS.search(line)):
-        bonus, line = int(re.sub(r"[^\d-]", "", match[0])), line[: match.start()]
-    loose = _numbers(line)
-    if total is None and len(faces) == 1 < dice.count:
-        faces, total = loose, faces[0]
-    elif total is None and len(loose) == 1 and (faces or dice.count > 1 or bonus):
-        total = loose[0]
-    elif total is None and not faces and (apart := _total_and_faces(line, dice.count)):
-        total, faces = apart
-    elif not faces:
-        faces = loose
-    return _Printed(count, sides, bonus, faces, total)
-
-
-def _total_and_faces(line: str, count: int) -> tuple[int, tuple[int, ...]] | None:
-    """A total that words or brackets set apart from the faces: `14 with rolls of 4, 2, 6`."""
-    runs = sorted((_numbers(run) for run in re.findall(rf"(?<!\w){_LIST}(?!\w)", line)), key=len)
-    return (runs[0][0], runs[1]) if [len(run) for run in runs] == [1, count] else None
-
-
-def _numbers(text: str) -> tuple[int, ...]:
-    return tuple(map(int, _NUMBER.findall(text)))
-
-
-def _take_bonus(line: str, start: int, end: int, bonus: int | None) -> tuple[int | None, str]:
-    """The bonus written after this span, and the line without either."""
-    added = []
-    while match := _BONUS.match(line, end):
-        added.append(int(match[1] + match[2]))
-        end = match.end()
-    return sum(added) if added else bonus, f"{line[:start]} : {line[end:]}"
-
-
-def _checked(printed: _Printed, dice: Dice) -> PastedRoll:
-    wanted = f"{dice.count}d{dice.sides}"
-    if printed.sides is not None and (printed.count, printed.sides) != (dice.count, dice.sides):
-        raise Refused(f"That is {printed.count}d{printed.sides}, but {wanted} was asked for.")
-    note = ""
-    if printed.bonus is not None and printed.bonus != dice.bonus:
-        theirs, ours = show_signed(printed.bonus), show_signed(dice.bonus)
-        note = f"The line's bonus is {theirs}. The sheet's {ours} is used in its place."
-        if not dice.bonus:
-            note = (
-                f"The line's {theirs} is left out, as only the dice are asked for. "
-                "The rules add any bonus that is due."
-            )
-    if printed.faces or printed.total is None:
-        bonuses = (0, dice.bonus) if printed.bonus is None else (0, printed.bonus)
-        if printed.total is not None and printed.total - sum(printed.faces) not in bonuses:
+def _checked(printed: Printed, dice: Dice) -> PastedRoll:
+    bonus = dice.bonus if printed.bonus is None else printed.bonus
+    if printed.faces or not printed.totals:
+        rolled = sum(printed.faces)
+        if printed.totals and not {rolled, rolled + bonus} & set(printed.totals):
             faces = " + ".join(map(str, printed.faces))
-            raise Refused(f"This line doesn't add up: {faces} is not {printed.total}.")
-        return PastedRoll(Roll(dice.who.seat, printed.faces), note)
-    if printed.sides is None and printed.bonus is None and dice.bonus:
+            raise Refused(f"This line doesn't add up: {faces} is not {printed.totals[-1]}.")
+        roll = Roll(dice.who.seat, printed.faces)
+    elif dice.count == 1:
+        roll = Roll(dice.who.seat, (_before_bonus(printed, dice, bonus),))
+    else:
+        roll = Roll(dice.who.seat, total=_before_bonus(printed, dice, bonus))
+    return PastedRoll(roll, " ".join(_notes(printed, dice)))
+
+
+def _before_bonus(printed: Printed, dice: Dice, bonus: Number) -> int:
+    """What the dice came to, from a line that gives only totals."""
+    total, *others = dict.fromkeys(printed.totals)
+    if others:
+        for rolled in printed.totals:
+            if set(printed.totals) == {rolled, rolled + bonus}:
+                return rolled
+        raise Refused(f"This line doesn't add up: it has both {total} and {others[0]}.")
+    if printed.bonus is None:
+        is_clear = printed.names_dice or (dice.count == 1 and printed.may_be_a_face)
+    else:
+        # Some rollers put a single die's face in brackets, and others its total.
+        is_clear = not (dice.count == 1 and printed.is_bracketed)
+    if bonus and not is_clear:
+        plain, signed = f"{dice.count}d{dice.sides}", show_signed(bonus)
         raise Refused(
-            f"{printed.total} could be with the bonus of {show_signed(dice.bonus)} or without it. "
-            f'Give each face, or write "{dice}: {printed.total}" or "{wanted}: {printed.total}".'
+            f"{total} could be with the bonus of {signed} or without it. "
+            f'Give each face, or write "{plain}{signed}: {total}" or "{plain}: {total}".'
         )
-    total = printed.total - (printed.bonus or 0)
-    if dice.count == 1:
-        return PastedRoll(Roll(dice.who.seat, (total,)), note)
-    return PastedRoll(Roll(dice.who.seat, total=total), note)
+    return total - (printed.bonus or 0)
+
+
+def _notes(printed: Printed, dice: Dice) -> list[str]:
+    notes = [f"{str(dice.sides)[1:]} is read as {dice.sides}."] if printed.has_zero else []
+    if printed.bonus is None or printed.bonus == dice.bonus:
+        return notes
+    theirs, ours = show_signed(printed.bonus), show_signed(dice.bonus)
+    if dice.bonus:
+        return [*notes, f"The line's bonus is {theirs}. The sheet's {ours} is used in its place."]
+    return [
+        *notes,
+        f"The line's {theirs} is left out, as only the dice are asked for.",
+        "The rules add any bonus that is due.",
+    ]

@@ -19,8 +19,8 @@ from refdesk.rules.fields import Field, Form
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Item, Sheet
 
-MOST_IN_A_NAME = 200
-
+_MOST_IN_A_NAME = 200
+_LONGEST_PROBLEM = 400
 _DICE = re.compile(r"(?i)(\d{1,9}) ?d\d{1,9}(?: ?([+-]) ?(\d{1,9}))?")
 
 
@@ -114,17 +114,17 @@ class Drafter:
         try:
             if slot.role is Role.VALUE:
                 field = slot.fields[0]
-                return self._dice(field, text) or _value(field, text, habits, given.literal)
+                return self._dice(field, text) or _value(field, text, habits, literal=given.literal)
             if slot.role is Role.IGNORED or not text or (is_blank(text) and not given.literal):
                 return _Meaning()
             if slot.role is Role.LIST:
-                return self._items(slot, text, habits, given.literal)
+                return self._items(slot, text, habits, literal=given.literal)
             if slot.role is Role.SEVERAL:
                 figures = read_several(slot.fields, text)
-                read = (_value(f, figures.get(f.id, ""), habits, False) for f in slot.fields)
+                read = (_value(f, figures.get(f.id, ""), habits) for f in slot.fields)
                 return _Meaning(tuple(pair for each in read for pair in each.values))
         except InputError as error:
-            return _Meaning(problem=str(error)[:400])
+            return _Meaning(problem=str(error)[:_LONGEST_PROBLEM])
         note = f'{slot.label} is worked out by the rules, so "{excerpt(text)}" is not stored.'
         return _Meaning(notes=(note,))
 
@@ -144,7 +144,7 @@ class Drafter:
         note = f'"{text}" is read as {read}. The rules say how many sides the dice have.'
         return _Meaning(tuple(values), notes=(note,))
 
-    def _items(self, slot: Slot, text: str, habits: Habits, literal: bool) -> _Meaning:
+    def _items(self, slot: Slot, text: str, habits: Habits, *, literal: bool) -> _Meaning:
         if (reader := self._readers.get((slot.id, habits))) is None:
             items, lexicon = self._labels.rules.lists[slot.id], self._labels.item_fields[slot.id]
             reader = self._readers[slot.id, habits] = ItemReader(items, lexicon, habits)
@@ -173,12 +173,12 @@ class Drafter:
         ]
         if not (name := str(values.get(NAME.id, ""))):
             faults.append((NAME.id, "This sheet has no name."))
-        elif len(name) > MOST_IN_A_NAME:
-            faults.append((NAME.id, f"A name may have at most {MOST_IN_A_NAME} characters."))
+        elif len(name) > _MOST_IN_A_NAME:
+            faults.append((NAME.id, f"A name may have at most {_MOST_IN_A_NAME} characters."))
         return [Remark(Concern.PROBLEM, found.place, text, id_) for id_, text in faults]
 
 
-def _value(field: Field, text: str, habits: Habits, literal: bool) -> _Meaning:
+def _value(field: Field, text: str, habits: Habits, *, literal: bool = False) -> _Meaning:
     if field.id == NAME.id:
         return _Meaning(((field, " ".join(text.split())),) if text else ())
     is_meant = (literal and field.form in TEXTUAL) or text.casefold() in field.options

@@ -22,6 +22,7 @@ class Given(Struct, frozen=True, gc=False):
     literal: bool = False
     """RefDesk wrote it, so every character of a text is meant."""
     note: str = ""
+    is_quoted: bool = False
 
 
 class Found(Struct, frozen=True):

@@ -52,18 +52,19 @@ def figures_for(action: Action, words: str, names: Iterable[str]) -> dict[str, s
             for figure in figures
         ],
     ]
-    after, before = sorted(readings, key=lambda found: -len({f.id for f in found if f}))
+    # Labels stand on the side that names more inputs. The other side only fills gaps.
+    likelier, other_side = sorted(readings, key=lambda found: -len({f.id for f in found if f}))
     given: dict[str, str] = {}
     unlabelled = []
-    for figure, field, other in zip(figures, after, before, strict=True):
+    for figure, field, other in zip(figures, likelier, other_side, strict=True):
         if (field := field or other) and field.id not in given:
-            given[field.id] = figure[1] + "%" * (field.form is Form.PERCENT)
+            given[field.id] = f"{figure[1]}%" if field.form is Form.PERCENT else figure[1]
         elif figure[2]:
             unlabelled.append(f"{figure[1]}%")
     free = [field.id for field in shares if field.id not in given]
-    return given | (
-        dict(zip(free, unlabelled, strict=True)) if len(free) == len(unlabelled) else {}
-    )
+    if len(free) == len(unlabelled):
+        given.update(zip(free, unlabelled, strict=True))
+    return given
 
 
 def _lexicon(fields: list[Field]) -> Lexicon[Field]:

@@ -6,10 +6,7 @@ from functools import lru_cache
 
 from refdesk.formula.values import Value
 from refdesk.intake.labels import NAME
-from refdesk.intake.spellings import (
-    NUMERIC,
-    is_blank,
-)
+from refdesk.intake.spellings import NUMERIC, is_blank
 from refdesk.rules.fields import Field
 from refdesk.rules.model import ItemList
 from refdesk.rules.sheet import Item

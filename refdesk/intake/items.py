@@ -24,6 +24,7 @@ from refdesk.rules.model import ItemList
 from refdesk.rules.sheet import Item
 
 MOST_ITEMS = 500
+_LONGEST_PART = 80
 
 _Implied: TypeAlias = tuple[tuple[str, str], ...]
 
@@ -31,6 +32,7 @@ _PIECE = re.compile(
     rf"(?<![^\s(;:,]){QUOTED}|[(\[]|[)\]]|\s[-–—|·/]\s|(?<=[a-z]{{2}})/|[;:\n\t]|,(?!\d)"
 )
 _FIGURE = rf"[+-]?{NUMERAL}(?: ?/ ?\d+)? ?%?"
+_BARE_FIGURE = re.compile(rf"[x×]?{_FIGURE}[x×]?")
 _FIGURE_FIRST = re.compile(rf"[x×]?({_FIGURE})[x×]?[ -]*(\D*)")
 _FIGURE_LAST = re.compile(rf"(\D*?) ?[x×]?({_FIGURE})")
 _TIMES = re.compile(r"(?i)[x×] ?(\d+)|(\d+) ?[x×]")
@@ -42,15 +44,18 @@ _COUNTED = {"one": "1", "single": "1", "two": "2", "three": "3", "four": "4"}
 _HOW_MANY = ("count", "quantity", "qty", "amount", "number")
 
 
-def _split(text: str, marks: str, *, depth: int = 0) -> Iterator[tuple[str, str]]:
+def _split(text: str, marks: str) -> Iterator[tuple[str, str]]:
     """Cuts at these marks outside quotes and brackets. Gives each piece with the mark after it."""
-    start = 0
+    start = depth = 0
     for match in _PIECE.finditer(text):
         mark = match[0].strip(" ")
         if depth == 0 and len(mark) == 1 and mark in marks:
             yield text[start : match.start()], mark
             start = match.end()
-        depth = max(0, depth + (mark in "([") - (mark in ")]")) if "(" not in marks else 0
+        if mark in ("(", "[") and "(" not in marks:
+            depth += 1
+        elif mark in (")", "]"):
+            depth = max(0, depth - 1)
     yield text[start:], ""
 
 
@@ -176,9 +181,8 @@ class ItemReader:
                 continue
             for part, pairs in zip(parts, found, strict=True):
                 if not pairs:
-                    (bare if re.fullmatch(f"[x×]?{_FIGURE}[x×]?", tidy(part)) else strays).append(
-                        part
-                    )
+                    unlabelled = bare if _BARE_FIGURE.fullmatch(tidy(part)) else strays
+                    unlabelled.append(part)
                 for field, written in pairs:
                     self._put(field, written, values, notes)
         for figure in bare:
@@ -202,7 +206,7 @@ class ItemReader:
     def _groups(self, text: str) -> Iterator[tuple[str, bool]]:
         """What each pair of brackets after the name holds, and then the words that follow."""
         text = text.strip()
-        while text[:1] in ("(", "[") and text:
+        while text.startswith(("(", "[")):
             inner, _ = next(_split(text[1:], ")]"))
             yield inner, False
             text = text[len(inner) + 2 :].strip()
@@ -216,10 +220,10 @@ class ItemReader:
 
     def _describes(self, part: str) -> list[tuple[Field, str]]:
         """The fields that a few words give, each with the words for its value."""
-        label, colon, value = part.replace("=", ":", ":" not in part).partition(":")
+        label, colon, value = part.partition(":" if ":" in part else "=")
         if colon and (field := self._lexicon.find(label)) and field.id != NAME.id:
             return [(field, value.strip())]
-        if len(part) > 80:
+        if len(part) > _LONGEST_PART:
             return []
         part = re.sub(r"^[a-z]+\b", lambda word: _COUNTED.get(word[0], word[0]), tidy(part).lower())
         if times := _TIMES.fullmatch(part):
@@ -250,7 +254,8 @@ class ItemReader:
         if not words:
             return []
         for label, answer in ((words, "yes"), (words[1:], words[0]), (words[:-1], words[-1])):
-            field, answer = self._lexicon.find(" ".join(label)), answer.replace("not", "no")
+            field = self._lexicon.find(" ".join(label))
+            answer = answer.replace("not", "no")
             if field and field.form is Form.FLAG and flag_in(answer) is not None:
                 return [(field, answer)]
         flags = [field for field in self._fields if field.form is Form.FLAG]

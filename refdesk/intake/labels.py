@@ -33,6 +33,7 @@ _FILLER = {"base", "max", "maximum", "total", "starting", "stat", "score", "name
 _ASIDE = re.compile(r"[(\[].*?[)\]]")
 _NUMBERED = re.compile(r"(\D+?)[\s#]*(\d{1,3})\b([^(]*)")
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ing|ed|es|s|e|y)$")
+_DERIVING = re.compile(r"(?<=\w{3})(?:i?ness|ical|al|ic|ish|ity|ous|en|ly)$")
 
 
 @lru_cache(maxsize=4096)
@@ -51,6 +52,11 @@ def key_of(label: str) -> str:
 
 def stem(word: str) -> str:
     return _ENDING.sub("", word)
+
+
+def root(word: str) -> str:
+    """What `dark` shares with `darkness`, and `storm` with `stormy`."""
+    return stem(_DERIVING.sub("", word))
 
 
 def _stems(words: Iterable[str]) -> tuple[str, ...]:

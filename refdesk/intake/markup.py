@@ -8,6 +8,7 @@ import html
 import re
 from collections.abc import Iterator
 from functools import cache
+from typing import NamedTuple
 
 LINE_IN_A_CELL = "\u2028"
 OWN_ENDING = "This works out to "
@@ -15,7 +16,8 @@ OWN_ENDING = "This works out to "
 
 _BREAK = "\v"
 """Ends a line on screen but not in the source, so that lines keep their numbers."""
-_DIVIDER = f"{_BREAK}-----{_BREAK}"
+_RULE = "-----"
+_QUOTE, _QUOTE_END = "\x04", "\x05"
 
 # Punctuation that a post has escaped hides in a private plane while the markup comes off.
 _HIDE = {ord(mark): 0xF0000 + ord(mark) for mark in "[]<>&*_~`|#\\-"}
@@ -35,12 +37,11 @@ _INLINE = (
 _BLOCK = (
     r"quote|blockquote|code|pre|center|centre|left|right|justify|align|indent|spoiler|hide|div|p|"
     r"h[1-6]?|heading|list|ul|ol|dl|dd|table|caption|section|article|details|summary|fieldset|"
-    r"legend|html|body|head|header|footer|dohtml|meta|link|!doctype"
+    r"legend|cite|html|body|head|header|footer|dohtml|meta|link|!doctype"
 )
 _TAGS = rf"{_INLINE}|{_BLOCK}|li|tr|td|th|dt|br|hr|img|\*"
 _BB_TAG = re.compile(rf"(?i)\[(/?)({_TAGS})(?:[= :][^\[\]\n]{{0,300}})?\]")
 _HTML_TAG = re.compile(rf"(?i)<(/?)({_TAGS})(?:\s[^<>]{{0,2000}})?/?>")
-_QUOTE_TAG = re.compile(r"(?i)[\[<](/?)(?:block)?quote\b")
 _IS_BLOCK = re.compile(_BLOCK)
 _NO_PARSE = "nobbc|noparse|noubbc|plain"
 _CONTROL_CODE = re.compile(r"\x1b\[[\d;]*m|\x03(?:\d\d?(?:,\d\d?)?)?|[\x00-\x08\x0e-\x1f]")
@@ -57,30 +58,30 @@ _EMPHASIS = re.compile(
 )
 
 
-def plain_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line as it would be shown, with its number in the source."""
+class Line(NamedTuple):
+    number: int
+    """In the source, where one line may be shown as several."""
+    text: str
+    is_quoted: bool = False
+
+
+def plain_lines(text: str) -> Iterator[Line]:
+    """Each line as it would be shown."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    marked = {number for number, line in enumerate(text.split("\n"), 1) if line.startswith("> ")}
+    depth = 0
     for number, line in enumerate(_plain(text).split("\n"), 1):
-        if _BREAK in line:
-            yield from ((number, part.rstrip(" ")) for part in line.split(_BREAK) if part.strip())
-        else:
-            yield number, line.rstrip(" ")
+        for part in line.split(_BREAK):
+            depth += part.count(_QUOTE)
+            shown = part.replace(_QUOTE, "").replace(_QUOTE_END, "").rstrip(" ")
+            if _BREAK not in line or shown.strip():
+                yield Line(number, shown, depth > 0 or number in marked)
+            depth = max(0, depth - part.count(_QUOTE_END))
 
 
-def plain_text(text: str) -> str:
-    return "\n".join(line for _, line in plain_lines(text)).replace(LINE_IN_A_CELL, "\n").strip()
-
-
-def quoted_lines(text: str) -> set[int]:
-    """The numbers of the lines that are in a quote, wholly or in part."""
-    quoted, depth = set(), 0
-    for number, line in enumerate(re.split(r"\r\n?|\n", text), 1):
-        was_open = depth > 0
-        tags = _QUOTE_TAG.findall(line)
-        for slash in tags:
-            depth = max(0, depth + (-1 if slash else 1))
-        if was_open or "" in tags or line.startswith("> "):
-            quoted.add(number)
-    return quoted
+def plain_text(text: str, *, with_quotes: bool = True) -> str:
+    lines = (line.text for line in plain_lines(text) if with_quotes or not line.is_quoted)
+    return "\n".join(lines).replace(LINE_IN_A_CELL, "\n").strip()
 
 
 def without_invisibles(text: str) -> str:
@@ -89,7 +90,7 @@ def without_invisibles(text: str) -> str:
 
 
 def _plain(text: str) -> str:
-    text = _CONTROL_CODE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
+    text = _CONTROL_CODE.sub("", text)
     if OWN_ENDING in text:
         text = _OWN_SHEET.sub(_with_only_its_own_markup, text)
     is_bbcode, is_html = _is_written_in(_BB_TAG, text), _is_written_in(_HTML_TAG, text)
@@ -158,8 +159,10 @@ def _shown(tag: str, *, closes: bool) -> str:
         return " → "  # players cross out the old figure and write the new one after it
     if tag == "dt":
         return "" if closes else _BREAK
-    if tag == "hr" or (tag in ("quote", "blockquote", "article") and not closes):
-        return _DIVIDER
+    if tag in ("quote", "blockquote"):
+        return _QUOTE_END + _BREAK if closes else _BREAK + _QUOTE + _RULE + _BREAK
+    if tag == "hr" or (tag == "article" and not closes):
+        return _BREAK + _RULE + _BREAK
     return _BREAK if tag == "br" or _IS_BLOCK.fullmatch(tag) else ""
 
 

@@ -73,7 +73,7 @@ class PairFinder:
         if not match or not slot or not (slot.form in NUMERIC or slot.role is Role.WORKED_OUT):
             return None
         is_hyphen = text[match.end(1)] in "-–" and all(field.default for field in slot.fields)
-        return Pair(match[1], slot, marked=False), match.end() + is_hyphen
+        return Pair(match[1], slot, marked=False), match.end() + (1 if is_hyphen else 0)
 
     def _run(self, text: str, pair: Pair, start: int) -> list[Pair]:
         pairs = []
@@ -95,7 +95,10 @@ class PairFinder:
         depth = 0
         for mark in _WORD_OR_BRACKET.finditer(text, start):
             at = mark.start()
-            depth = max(0, depth + (mark[0] == "(") - (mark[0] == ")"))
+            if mark[0] == "(":
+                depth += 1
+            elif mark[0] == ")":
+                depth = max(0, depth - 1)
             if depth or mark[0] == ")" or (at == start and not may_be_empty):
                 continue
             if is_roomy and not re.search(r"(?:\t|\|) *$", text[start:at]):

@@ -24,9 +24,7 @@ from refdesk.rules.steps import Action
 LONGEST_POST = 60_000
 _MOST_OFFERS = 30
 _MOST_JOINTS = 20
-_QUOTE = re.compile(
-    r"(?is)\[quote\b[^\]]{0,300}\](?:(?!\[quote\b).){0,20000}?\[/quote\]|(?m:^> [^\n]*)"
-)
+_LONGEST_DENIAL = 40
 _CLAUSE_END = re.compile(
     r"(?i)(?<=[.!?…])\s+|[;\n]|\s(?=(?:and then|then|before|followed by|after that|finally)\b)"
 )
@@ -59,15 +57,19 @@ class _Match(Struct, frozen=True):
 
     @property
     def score(self) -> tuple[int, int, int]:
-        return self.item and self.item + self.label, self.label, self.aim
+        return (self.item + self.label if self.item else 0), self.label, self.aim
+
+
+class _Deed(Struct, frozen=True):
+    words: str
+    matches: list[_Match]
+    rest: tuple[str, ...] = ()
 
 
 def narration(post: str) -> str:
     """The player's own words, without markup or the posts that they quote."""
-    text, count = post[:LONGEST_POST], 1
-    while count:
-        text, count = _QUOTE.subn("", text)
-    return re.sub(r"\n{3,}", "\n\n", plain_text(text) or plain_text(post[:LONGEST_POST]))
+    text = post[:LONGEST_POST]
+    return re.sub(r"\n{3,}", "\n\n", plain_text(text, with_quotes=False) or plain_text(text))
 
 
 def clauses_of(post: str) -> tuple[str, ...]:
@@ -127,25 +129,33 @@ def next_offer(
     for at, clause in enumerate(clauses):
         if not (best := _best(fight, seat, ways, clause)):
             continue
-        words, later = clause, list(clauses[at + 1 :])
-        joints = [joint.span() for joint in islice(_JOINT.finditer(clause), _MOST_JOINTS)]
-        for end, start in (*joints, *_second_names(fight, seat, clause)):
-            head, tail = clause[:end].rstrip(), clause[start:]
-            first, second = _best(fight, seat, ways, head), _best(fight, seat, ways, tail)
-            if first and _is_another(first[0], second[0] if second else None):
-                words, best, later = head, first, [tail, *later]
-                break
-            is_lead_in = not first and not re.search(r"\d", head) and not _DENIAL.search(f"{head} ")
-            if is_lead_in and second and second[0].score >= best[0].score:
-                best = second  # whoever is named on the way is not the target
+        deed = _first_deed(fight, seat, ways, clause, best)
+        words = deed.words
+        later = [*deed.rest, *clauses[at + 1 :]]
         if times := _TIMES.search(words):
             is_three = re.search("(?i)3|thr", times[0])
             later = [words.replace(times[0], "twice" if is_three else "again"), *later]
-        tried = [consider(state, m.action, Act(seat, m.action.id, m.inputs)) for m in best]
+        tried = [consider(state, m.action, Act(seat, m.action.id, m.inputs)) for m in deed.matches]
         choice = min(tried, key=lambda each: bool(each.refusal))
         skipped = clauses[:at] if choice.action.id not in state.rules.actions else ()
         return Offer(words, choice, (*skipped, *later))
     return None
+
+
+def _first_deed(
+    fight: Fight, seat: int, ways: Sequence[_Ways], clause: str, best: list[_Match]
+) -> _Deed:
+    """A clause may hold a second deed after a comma or an "and". `best` fits it as a whole."""
+    joints = [joint.span() for joint in islice(_JOINT.finditer(clause), _MOST_JOINTS)]
+    for end, start in (*joints, *_second_names(fight, seat, clause)):
+        head, tail = clause[:end].rstrip(), clause[start:]
+        first, second = _best(fight, seat, ways, head), _best(fight, seat, ways, tail)
+        if first and _is_another(first[0], second[0] if second else None):
+            return _Deed(head, first, (tail,))
+        is_lead_in = not first and not re.search(r"\d", head) and not _DENIAL.search(f"{head} ")
+        if is_lead_in and second and second[0].score >= best[0].score:
+            best = second  # whoever is named on the way is not the target
+    return _Deed(clause, best)
 
 
 def _second_names(fight: Fight, seat: int, clause: str) -> Iterator[tuple[int, int]]:
@@ -154,12 +164,16 @@ def _second_names(fight: Fight, seat: int, clause: str) -> Iterator[tuple[int, i
         spans = sorted(
             (at, at + len(name))
             for name in names
-            if (at := position_of(name, clause)) is not None
-            and not _DENIAL.search(clause[max(0, at - 40) : at])
+            if (at := position_of(name, clause)) is not None and not _is_denied(clause, at)
         )
         first_ends = max((end for at, end in spans if at == spans[0][0]), default=0)
         if later := [at for at, _ in spans if at >= first_ends]:
             yield later[0], later[0]
+
+
+def _is_denied(words: str, at: int) -> bool:
+    """Whether what is named here follows a word such as "not"."""
+    return _DENIAL.search(words[max(0, at - _LONGEST_DENIAL) : at]) is not None
 
 
 def _is_another(first: _Match, second: _Match | None) -> bool:
@@ -186,13 +200,13 @@ def _matches(
 ) -> Iterator[_Match]:
     def length_of(name: str, *, inflected: bool) -> int:
         at = position_of(name, words, inflected=inflected)
-        return 0 if at is None or _DENIAL.search(words[max(0, at - 40) : at]) else len(name)
+        return 0 if at is None or _is_denied(words, at) else len(name)
 
     items = [name for held in fight.state.fighters[seat].sheet.lists.values() for name in held]
     figures = figures_for(action, words, items)
     shares = sum(figure.endswith("%") for figure in figures.values())
     # With shares to show that it is an action, the first word of its label is enough.
-    names = (action.label, action.id, *action.label.split()[: bool(shares)])
+    names = [action.label, action.id, *(action.label.split()[:1] if shares else ())]
     label = max(length_of(name, inflected=True) for name in names)
     for inputs in ways:
         item = aim = 0
@@ -200,10 +214,11 @@ def _matches(
             value = inputs.get(each.id)
             if each.type.record == FIGHTER and isinstance(value, int):
                 name = fight.state.fighters[value].name
-                aim += value != seat and position_of(name, words) is not None
+                if value != seat and position_of(name, words) is not None:
+                    aim += 1
             elif isinstance(value, str) and (each.among is not None or each.field.options):
                 item += length_of(each.field.options.get(value, value), inflected=not each.among)
-            elif value is None:
-                aim += each.among is not None and each.id in inputs
+            elif value is None and each.among is not None and each.id in inputs:
+                aim += 1
         if label or item or shares:
             yield _Match(action, {**inputs, **figures}, item, label, aim, shares)

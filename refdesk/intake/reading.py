@@ -11,7 +11,7 @@ from refdesk.intake.drafts import Draft, Drafter
 from refdesk.intake.findings import Concern, Findings, Given, Progress, Remark
 from refdesk.intake.grids import as_grid
 from refdesk.intake.labels import Labels, Role, Slot
-from refdesk.intake.markup import LINE_IN_A_CELL, plain_lines, quoted_lines
+from refdesk.intake.markup import LINE_IN_A_CELL, Line, plain_lines
 from refdesk.intake.numerals import decimal_mark_in
 from refdesk.intake.sources import Source
 from refdesk.intake.spellings import NUMERIC, Habits, day_comes_first
@@ -22,6 +22,8 @@ from refdesk.rules.model import Ruleset
 
 _SPREADSHEETS = (".csv", ".tsv", ".tab")
 _TASTE = 6000
+_ROWS_TASTED = 80
+_SOURCES_TASTED = 5
 
 
 class Reading(Struct, frozen=True):
@@ -55,7 +57,8 @@ def read(
             raise (FileFault(source.name, 0, str(error)) if source.name else error) from None
     if len(findings.sheets) > MOST_ROWS:
         raise InputError(f"There are more than {MOST_ROWS:,} sheets here, which is the limit.")
-    drafter, drafts = Drafter(labels), []
+    drafter = Drafter(labels)
+    drafts = []
     first_called: dict[str, str] = {}
     for done, found in enumerate(findings.sheets):
         if done % 256 == 0:
@@ -74,13 +77,15 @@ def read(
 def likeliest_game(sources: Sequence[Source], games: Iterable[Labels]) -> Labels | None:
     """The game that knows the most of these labels, unless another knows as many."""
     tastes = [
-        Source(s.name, s.text[:_TASTE], {name: grid[:80] for name, grid in s.grids.items()})
-        for s in sources[:5]
+        Source(
+            s.name, s.text[:_TASTE], {name: grid[:_ROWS_TASTED] for name, grid in s.grids.items()}
+        )
+        for s in sources[:_SOURCES_TASTED]
     ]
 
     def known(labels: Labels) -> int:
         slots = filter(None, read(tastes, labels).labels.values())
-        return sum(2 - slot.guessed for slot in slots if slot.role is not Role.WORKED_OUT)
+        return sum(1 if slot.guessed else 2 for slot in slots if slot.role is not Role.WORKED_OUT)
 
     scores = {labels: known(labels) for labels in games}
     best = [labels for labels, score in scores.items() if score == max(scores.values())]
@@ -103,20 +108,18 @@ class _SourceReader(Struct):
         for name, grid in source.grids.items():
             self._grid(grid, f"{where}{name}, " if len(source.grids) > 1 else where)
         is_spreadsheet = source.name.lower().endswith(_SPREADSHEETS)
-        if grid_ := as_grid(source.text, self.labels, is_spreadsheet=is_spreadsheet):
-            self._grid(grid_, where)
+        if table := as_grid(source.text, self.labels, is_spreadsheet=is_spreadsheet):
+            self._grid(table, where)
         else:
-            self._thread(list(plain_lines(source.text)), f"{where}line", quoted_lines(source.text))
+            self._thread(list(plain_lines(source.text)), f"{where}line")
 
     def _grid(self, grid: Grid, where: str) -> None:
         table = TableReader(self.labels, self.findings, where)
         if not table.read(grid, self.decimal_mark, self.progress):
             rows = ("\t".join(row).strip().replace("\n", LINE_IN_A_CELL) for row in grid)
-            self._thread(list(enumerate(rows, 1)), f"{where}row")
+            self._thread([Line(number, row) for number, row in enumerate(rows, 1)], f"{where}row")
 
-    def _thread(
-        self, lines: Sequence[tuple[int, str]], where: str, quoted: Iterable[int] = ()
-    ) -> None:
+    def _thread(self, lines: Sequence[Line], where: str) -> None:
         tokens = ThreadReader(self.labels, self.findings).read(lines, where, self.progress)
         givens = [token for token in tokens if isinstance(token, Given)]
         figures = {given.text for given in givens if given.slot.form in NUMERIC}
@@ -126,4 +129,4 @@ class _SourceReader(Struct):
             tallies=self.labels.tallies,
             is_typed=True,
         )
-        gather(tokens, self.labels, habits, self.findings, {f"{where} {at}" for at in quoted})
+        gather(tokens, self.labels, habits, self.findings)

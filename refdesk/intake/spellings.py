@@ -14,7 +14,7 @@ from msgspec import Struct
 from refdesk.errors import InputError
 from refdesk.formula.numbers import Number, exact, write_number
 from refdesk.formula.values import Value
-from refdesk.intake.labels import Lexicon, key_of, words_of
+from refdesk.intake.labels import Lexicon, key_of, root, words_of
 from refdesk.intake.numerals import NUMERAL, read_numeral, tidy
 from refdesk.rules.fields import Field, Form
 
@@ -72,7 +72,18 @@ def flag_in(text: str) -> bool | None:
 
 
 def choice_in(field: Field, text: str) -> str | None:
-    return Lexicon((id_, (id_, label)) for id_, label in field.options.items()).find(text)
+    lexicon = Lexicon((id_, (id_, label)) for id_, label in field.options.items())
+    return lexicon.find(text) or _choice_by_root(field, text)
+
+
+def _choice_by_root(field: Field, text: str) -> str | None:
+    wanted = root(key_of(text))
+    fits = [
+        id_
+        for id_, label in field.options.items()
+        if wanted in (root(key_of(id_)), root(key_of(label)))
+    ]
+    return fits[0] if wanted and len(fits) == 1 else None
 
 
 def choice_by_initials(field: Field, text: str) -> str | None:
@@ -128,7 +139,7 @@ def _choice(field: Field, text: str) -> Meant:
         return Meant(id_)
     if not known.keys() & set(others) and (id_ := choice_by_initials(field, text)):
         return Meant(id_, "by its initials")
-    named = {known[word] for word in others if word in known}
+    named = {each for word in others if (each := known.get(word) or _choice_by_root(field, word))}
     is_clear = len(named) == 1 and not {"not", "no", "non"} & set(others)
     id_ = named.pop() if is_clear else choice_in(field, " ".join(others))
     return Meant(id_, "the nearest choice") if id_ else Meant(text)
@@ -172,12 +183,10 @@ def _number(field: Field, text: str, habits: Habits) -> Meant:
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}\.\d{3}", text) and isinstance(number, int):
         notes.append("the dot sets off thousands" if abs(number) > 999 else "the dot is decimal")
     if field.form is Form.PERCENT and not is_percent and field.id in habits.fractions:
-        number, is_percent = number * 100, True
-    return Meant(_written(exact(number), is_percent), ", ".join(dict.fromkeys(notes)))
-
-
-def _written(number: Number, is_percent: bool) -> str:
-    return write_number(number) + "%" * is_percent
+        number *= 100
+        is_percent = True
+    written = write_number(exact(number)) + ("%" if is_percent else "")
+    return Meant(written, ", ".join(dict.fromkeys(notes)))
 
 
 def _amount(field: Field, text: str, habits: Habits, whole_text: str) -> tuple[Number, bool, str]:

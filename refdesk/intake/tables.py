@@ -15,6 +15,7 @@ from refdesk.intake.workbooks import Grid, column_name
 from refdesk.rules.fields import Form
 
 _MOST_ROWS_OF_LABELS = 300
+_MOST_COLUMNS_BEFORE_LABELS = 5
 _FORMULA_MARKS = tuple("=+-@\uff1d\uff0b\uff0d\uff20'")
 _RULE = re.compile(r"[\s:=+|-]*|```\w*")
 _SUMMARY = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum|average|avg|mean")
@@ -46,14 +47,18 @@ class TableReader:
         """False if the grid has no headings that this game knows."""
         rows = [[_cell(cell) for cell in row] for row in grid]
         top, score = heading_row(rows, self._labels)
-        turned = transposed([row[:5] for row in rows[:_MOST_ROWS_OF_LABELS]])
+        turned = transposed(
+            [row[:_MOST_COLUMNS_BEFORE_LABELS] for row in rows[:_MOST_ROWS_OF_LABELS]]
+        )
         side, side_score = heading_row(turned, self._labels)
         if side_score > score:
             names = [slot for cell in turned[side] if (slot := self._labels.find(cell))]
             if sum(slot.is_name for slot in names) > 1 or len(rows) > _MOST_ROWS_OF_LABELS:
                 return False
-            rows, top, score, self._is_turned = transposed(rows), side, side_score, True
-        if not score:
+            rows = transposed(rows)
+            top = side
+            self._is_turned = True
+        elif not score:
             return False
         for at, row in enumerate(rows[:top]):
             if not _RULE.fullmatch("".join(row)):
@@ -158,7 +163,9 @@ def _is_bad_guess(slot: Slot | None, body: Grid, column: int) -> bool:
 
 def _given(slot: Slot, cell: str, place: str) -> Given:
     is_guarded = cell[0] == "'" and (_needs_guard(cell[1:]) or slot.form in NUMERIC)
-    return Given(slot, cell[is_guarded:], place, literal=is_guarded and slot.form in TEXTUAL)
+    if is_guarded:
+        return Given(slot, cell[1:], place, literal=slot.form in TEXTUAL)
+    return Given(slot, cell, place)
 
 
 def _misalignment(row: Sequence[str], width: int) -> str:

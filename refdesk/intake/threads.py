@@ -13,7 +13,7 @@ from refdesk.intake.findings import Findings, Given, Progress
 from refdesk.intake.item_blocks import describes_an_item
 from refdesk.intake.item_text import item_text, with_part, without_bullet
 from refdesk.intake.labels import NAME, Labels, Role, Slot
-from refdesk.intake.markup import LINE_IN_A_CELL, OWN_ENDING
+from refdesk.intake.markup import LINE_IN_A_CELL, OWN_ENDING, Line
 from refdesk.intake.pairs import Pair, PairFinder
 from refdesk.intake.several import read_several
 from refdesk.intake.spellings import NUMERIC, TEXTUAL, choice_in, flag_in
@@ -37,10 +37,10 @@ class Stray(Struct, frozen=True):
     place: str
     text: str
     labelled: bool = False
+    is_quoted: bool = False
 
 
 Token: TypeAlias = Given | Stray | Gap
-_Lines: TypeAlias = Sequence[tuple[int, str]]
 
 
 class ThreadReader:
@@ -52,6 +52,7 @@ class ThreadReader:
         self._finder = PairFinder(labels)
         self._tokens: list[Token] = []
         self._place = ""
+        self._is_quoted = False
         self._section: Slot | None = None
         self._bulleted: bool | None = None
         """How the section's items are written, once it has one."""
@@ -62,7 +63,7 @@ class ThreadReader:
         self._parts: dict[int, set[str]] = {}
         """The fields that such lines have given, by their item's place among the tokens."""
 
-    def read(self, lines: Sequence[tuple[int, str]], where: str, progress: Progress) -> list[Token]:
+    def read(self, lines: Sequence[Line], where: str, progress: Progress) -> list[Token]:
         own = dict(self._own_sheets(lines))
         at = 0
         while at < len(lines):
@@ -72,37 +73,47 @@ class ThreadReader:
                 self._own_sheet(lines[at : own[at]], where)
                 at = own[at]
             else:
-                self._place = f"{where} {lines[at][0]}"
-                self._line(lines[at][1], lines[at + 1 : at + _LINES_AHEAD])
+                self._move_to(lines[at], where)
+                self._line(lines[at].text, lines[at + 1 : at + _LINES_AHEAD])
             at += 1
         return self._tokens
 
-    def _own_sheets(self, lines: Sequence[tuple[int, str]]) -> Iterator[tuple[int, int]]:
+    def _move_to(self, line: Line, where: str) -> None:
+        self._place = f"{where} {line.number}"
+        self._is_quoted = line.is_quoted
+
+    def _add_given(self, slot: Slot, text: str, *, literal: bool = False) -> None:
+        self._tokens.append(Given(slot, text, self._place, literal, is_quoted=self._is_quoted))
+
+    def _add_stray(self, text: str, *, labelled: bool = False) -> None:
+        self._tokens.append(Stray(self._place, text, labelled, self._is_quoted))
+
+    def _own_sheets(self, lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
         """Where each sheet that RefDesk exported starts and ends."""
         start = None
-        for at, (_, line) in enumerate(lines):
-            if line.startswith(f"{NAME.label}: "):
+        for at, line in enumerate(lines):
+            if line.text.startswith(f"{NAME.label}: "):
                 start = at
-            elif start is not None and line.startswith(OWN_ENDING):
+            elif start is not None and line.text.startswith(OWN_ENDING):
                 yield start, at
                 start = None
 
-    def _own_sheet(self, lines: Sequence[tuple[int, str]], where: str) -> None:
+    def _own_sheet(self, lines: Sequence[Line], where: str) -> None:
         """One value to a line, so a name or a description may hold anything at all."""
         self._gap(Gap.DIVIDER)
-        heads = [line.partition(":")[0] for _, line in lines]
-        for at, (number, line) in enumerate(lines):
-            self._place = f"{where} {number}"
+        heads = [line.text.partition(":")[0] for line in lines]
+        for at, (_, line, _) in enumerate(lines):
+            self._move_to(lines[at], where)
             label, colon, text = line.partition(":")
-            slot, last = self._labels.find(label), self._last()
+            slot = self._labels.find(label)
+            last = self._last()
             runs_on = last and (last.slot.form is Form.LONG_TEXT or _is_unclosed(last))
             if slot and colon and not slot.guessed and not (runs_on and label in heads[at + 1 :]):
                 self._give(Pair(label, slot, text.strip()), literal=True)
             elif last and runs_on and not _TABLE_RULE.fullmatch(line):
-                is_heading = self._labels.heading(line) and not lines[at - 1][1]
-                self._tokens[-1] = (
-                    last if is_heading else replace(last, text=f"{last.text}\n{line}")
-                )
+                is_heading = self._labels.heading(line) and not lines[at - 1].text
+                if not is_heading:
+                    self._tokens[-1] = replace(last, text=f"{last.text}\n{line}")
             elif line and not self._labels.heading(line):
                 self._line(line, ())
         self._gap(Gap.DIVIDER)
@@ -111,13 +122,17 @@ class ThreadReader:
         last = self._tokens[-1] if self._tokens else None
         return last if isinstance(last, Given) else None
 
+    def _open(self, section: Slot) -> None:
+        self._section = section
+        self._bulleted = None
+
     def _gap(self, gap: Gap) -> None:
         self._tokens.append(gap)
         self._columns = []
         if gap is Gap.DIVIDER or self._bulleted is False:
             self._section = None
 
-    def _line(self, line: str, following: _Lines) -> None:
+    def _line(self, line: str, following: Sequence[Line]) -> None:
         text = line.strip()
         if not text:
             self._gap(Gap.BLANK)
@@ -131,7 +146,7 @@ class ThreadReader:
             if self._in_item(line, pairs, following):
                 return
             if self._blocks and not self._section and self._heads(self._blocks, following):
-                self._section, self._bulleted = self._blocks, None
+                self._open(self._blocks)
             if not self._in_section(line, pairs, following):
                 self._section = None
                 self._labelled(text, pairs)
@@ -143,18 +158,18 @@ class ThreadReader:
         if not any(pair.slot for pair in pairs) and self._completes(text, bool(pairs)):
             return
         if not pairs:
-            self._tokens.append(Stray(self._place, text))
+            self._add_stray(text)
         for pair in pairs:
             if pair.slot is None:
                 if pair.label:
                     self._findings.met(pair.label, None, self._place)
                 words = f"{pair.label}: {pair.text}" if pair.label else pair.text
                 words = words if len(pairs) > 1 else text
-                self._tokens.append(Stray(self._place, words, labelled=bool(pair.label)))
+                self._add_stray(words, labelled=bool(pair.label))
             elif pair.text:
                 self._give(pair)
             elif pair.slot.role in (Role.LIST, Role.SEVERAL) and not pair.slot.number:
-                self._section, self._bulleted = pair.slot, None
+                self._open(pair.slot)
             elif not self._labels.heading(pair.label):
                 self._give(pair)
 
@@ -162,15 +177,14 @@ class ThreadReader:
         slot = pair.slot
         assert slot is not None
         if slot.role is Role.HEADING:
-            self._tokens.append(Stray(self._place, f"{pair.label}: {pair.text}", labelled=True))
+            self._add_stray(f"{pair.label}: {pair.text}", labelled=True)
             return
         self._findings.met(pair.label, slot, self._place)
         if slot.is_name:
             self._seen.clear()
         self._seen.add(slot.id)
         self._blocks = None
-        text = pair.text.replace(LINE_IN_A_CELL, "\n")
-        self._tokens.append(Given(slot, text, self._place, literal))
+        self._add_given(slot, pair.text.replace(LINE_IN_A_CELL, "\n"), literal=literal)
 
     def _completes(self, text: str, is_labelled: bool) -> bool:
         """A value on the line after its label, or more of a long text."""
@@ -190,10 +204,10 @@ class ThreadReader:
         self._tokens[at:] = [replace(last, text=text, note=note)]
         return True
 
-    def _heads(self, items: Slot, following: _Lines) -> bool:
-        return describes_an_item((line for _, line in following), items, self._labels)
+    def _heads(self, items: Slot, following: Sequence[Line]) -> bool:
+        return describes_an_item((line.text for line in following), items, self._labels)
 
-    def _in_item(self, line: str, pairs: Sequence[Pair], following: _Lines) -> bool:
+    def _in_item(self, line: str, pairs: Sequence[Pair], following: Sequence[Line]) -> bool:
         """A line that gives more of the item above it."""
         last = self._last()
         if not last or last.slot.role is not Role.LIST or not last.text or not pairs:
@@ -217,7 +231,7 @@ class ThreadReader:
         self._tokens[-1] = replace(last, text=text, slot=replace(last.slot, number=1))
         return True
 
-    def _in_section(self, line: str, pairs: Sequence[Pair], following: _Lines) -> bool:
+    def _in_section(self, line: str, pairs: Sequence[Pair], following: Sequence[Line]) -> bool:
         section = self._section
         if section is None:
             return False
@@ -233,7 +247,7 @@ class ThreadReader:
         elif self._bulleted and not is_bulleted:
             return False
         self._bulleted = is_bulleted
-        self._tokens.append(Given(replace(section, number=int(is_bulleted)), text, self._place))
+        self._add_given(replace(section, number=1 if is_bulleted else 0), text)
         return True
 
     def _table_row(self, line: str) -> bool:
@@ -257,8 +271,7 @@ class ThreadReader:
         cells = [cell.replace(LINE_IN_A_CELL, "\n") for cell in cells]
         row = list(zip(self._columns, cells, strict=False))
         if self._section:
-            item = item_text(cells[0], row[1:])
-            self._tokens.append(Given(replace(self._section, number=1), item, self._place))
+            self._add_given(replace(self._section, number=1), item_text(cells[0], row[1:]))
             self._bulleted = False
             return True
         pairs = [Pair(label, self._labels.find(label), cell) for label, cell in row if cell]

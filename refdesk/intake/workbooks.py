@@ -50,7 +50,9 @@ def worksheets(data: bytes) -> dict[str, Grid]:
     if sum(sheet.height for sheet in sheets) > MOST_ROWS:
         raise InputError(TOO_MANY_ROWS)
     return {
-        sheet.name: [[_text(cell) for cell in row] for row in sheet.to_python(False)]
+        sheet.name: [
+            [_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)
+        ]
         for sheet in sheets
         if sheet.height
     }

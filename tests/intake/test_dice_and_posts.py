@@ -1,10 +1,12 @@
 import pytest
+from msgspec.structs import replace
 
 from refdesk.errors import Refused
 from refdesk.fight.entries import Act, Entrant, Roll, Setup
 from refdesk.fight.fight import Fight
 from refdesk.intake import posts
 from refdesk.intake.dice import read_rolls
+from refdesk.intake.dice_lines import read_line
 from refdesk.rules.library import load_ruleset
 
 
@@ -45,6 +47,17 @@ def attacked():
         "<Dune> !roll 3d6+2\n<Bot> Dune rolled 4, 2 and 6",
         "Rolled 3d6+2 : 4, 2, 6 + 2, total 14",
         "Dune rolls 3d6+2\n4 2 6",
+        "You rolled 3 dice: 4 2 6",
+        "Dune rolled 3 dice with 6 sides: 4, 2, 6",
+        "Dune rolled 3 x d6: 4, 2, 6",
+        "'d6' : 4, 2, 6",
+        "3d6+2: 14 (4 + 2 + 6 + 2)",
+        "Attack: (3d6+2)[14](4)(2)(6)",
+        "Dice: 3d6 Rolls: 4, 2, 6 Modifier: 2 Total: 14",
+        "rolling 3d6+2\n(\n4\n+\n2\n+\n6\n)+2\n=\n14",
+        "# 14\nDetails:[3d6+2 (4 2 6)]",
+        "Die 1: 4\nDie 2: 2\nDie 3: 6",
+        "⚃ ⚁ ⚅",
     ],
 )
 def test_a_dice_line_gives_its_faces_as_entered(attacked, line):
@@ -52,7 +65,16 @@ def test_a_dice_line_gives_its_faces_as_entered(attacked, line):
     assert (pasted.roll, pasted.note) == (Roll(0, (4, 2, 6), entered=True), "")
 
 
-@pytest.mark.parametrize("line", ["<DiceBot> Dune rolled 3d6+2: 14", "3d6 = 12", "3d6+2 = 14"])
+@pytest.mark.parametrize(
+    "line",
+    [
+        "<DiceBot> Dune rolled 3d6+2: 14",
+        "3d6 = 12",
+        "3d6+2:14",
+        "3d6 (+2): 14",
+        "3d6+2: [12]+2 = 14",
+    ],
+)
 def test_a_total_loses_its_bonus_so_that_it_is_not_added_twice(attacked, line):
     assert read_rolls(attacked, line)[0].roll == Roll(0, total=12)
 
@@ -72,6 +94,9 @@ def test_the_sheets_bonus_stands_and_the_referee_is_told(attacked):
         ("3d6+2: 25", "can't total 23"),
         ("3d6+2 (4, 2, 6) = 17", "doesn't add up"),
         ("14", "with the bonus of \\+2 or without"),
+        ("d6: 4", "That is 1d6"),
+        ("3d6+2: 14, total 15", "doesn't add up"),
+        ("Dune rolls 14 (1-20)", "a roll from 1 to 20"),
         ("4d6kh3: 4 2 6 1", "4d6kh3"),
         ("Unit 7 rolls 3d6: 4 2 6", "This is Unit 7's roll"),
     ],
@@ -113,6 +138,7 @@ def duel():
             "A 40/60 jab and a 60/40 kick.",
             [("quick_strike", "40%", "60%"), ("strike", "60%", "40%")],
         ),
+        ("<blockquote>A 10/90 kick.</blockquote>A 70/30 punch.", [("strike", "70%", "30%")]),
         ("She will not surrender. The wind howls.", []),
     ],
 )
@@ -161,9 +187,47 @@ def test_a_total_before_the_faces_is_not_one_of_them(attacked, line):
         read_rolls(attacked, line.replace("14", "15"))
 
 
-def test_the_size_of_the_die_is_not_a_face():
-    (pasted,) = read_rolls(begin("tub", Ann={}, Bo={}), "Ann rolled a 57 out of 100")
-    assert pasted.roll == Roll(0, (57,))
+@pytest.mark.parametrize(
+    ("line", "face"),
+    [
+        ("rolled a 57 out of 100", 57),
+        ("rolls a 57 (out of 100).", 57),
+        ("rolled 57/100", 57),
+        ("rolled a number between 1 and 100: 57", 57),
+        ("Min: 1, Max: 100, Result: 57", 57),
+        ("1d100+5: 57 + 5", 57),
+        ("1d100+5: 62 (57)", 57),
+        ("1d100-9: -2", 7),
+        ("d100: 00", 100),
+        ("1d100 (00) + 5 = 105", 100),
+    ],
+)
+def test_one_die_is_told_from_its_size_and_its_bonus(line, face):
+    (pasted,) = read_rolls(begin("tub", Ann={}, Bo={}), f"Ann {line}")
+    assert pasted.roll == Roll(0, (face,))
+
+
+@pytest.mark.parametrize(
+    ("line", "reason"),
+    [("d100: 0", "can't show 0"), ("(1d100+5)[62]", "with the bonus of \\+5 or without")],
+)
+def test_one_die_is_not_guessed_at(line, reason):
+    with pytest.raises(Refused, match=reason):
+        read_rolls(begin("tub", Ann={}, Bo={}), f"Ann {line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "faces", "totals"),
+    [
+        ("2d10+2: 5+2 = 9", (5, 2), (9,)),
+        ("2d10+2: 7 (5+2)", (), (7, 7)),
+        ("2d10: 0, 3", (10, 3), ()),
+        ("2d10-3: 0", (), (0,)),
+    ],
+)
+def test_two_faces_are_told_from_a_sum_and_a_ten_from_nothing(attacked, line, faces, totals):
+    printed = read_line(line, replace(attacked.question.dice[0], count=2, sides=10))
+    assert (printed.faces, printed.totals) == (faces, totals)
 
 
 def test_a_bonus_on_dice_that_have_none_is_left_to_the_rules():

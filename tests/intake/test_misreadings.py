@@ -43,6 +43,25 @@ def test_a_quoted_sheet_gives_way_to_an_unquoted_one_of_the_same_name(reading, o
     assert "This quoted sheet is left out" in notes(found)
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_quote_is_told_from_its_reply_on_the_same_line(reading, order):
+    posts = [
+        "<p>Name: Aya<br>Speed: 25</p>",
+        "<blockquote><cite>Aya wrote:</cite>Name: Aya<br>Speed: 20</blockquote>",
+    ]
+    found = reading("spirit-power", "".join(posts[::order]))
+    assert [each.values for each in found.drafts] == [{"name": "Aya", "speed": 25}]
+    assert "This quoted sheet is left out" in notes(found)
+
+
+@pytest.mark.parametrize(
+    ("word", "choice"), [("Darkness", "dark"), ("Earthen", "earth"), ("airy", "air")]
+)
+def test_a_choice_is_known_in_another_form_of_its_word(sheets, word, choice):
+    (sheet,) = sheets("tub", f"Name: A\nElement: {word}\nAbility: Bolt ({word} spell)")
+    assert (sheet["element"], sheet["abilities"][0]["element"]) == (choice, choice)
+
+
 @pytest.mark.parametrize(
     ("line", "names"), [("Ben", ["Aya", "Ben"]), ("Other Stats", ["Aya"]), ("Spirit Side", ["Aya"])]
 )

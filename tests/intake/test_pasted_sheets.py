@@ -120,6 +120,8 @@ def test_numbers_as_players_write_them(sheets, written, value):
         ("Speed: 10-20", "a range or a sum"),
         ("Level: 3\nLvl: 4", "given twice"),
         ("Element: lightning", "not one of the choices"),
+        ("Element: Fire and Darkness", "not one of the choices"),
+        ("Element: not darkness", "not one of the choices"),
         ("Element: fire/water", "not one of the choices"),
         ("Weapon Buff: +12, +8", "Give each number its label"),
     ],
