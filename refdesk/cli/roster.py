@@ -25,6 +25,7 @@ from refdesk.rules.review import Review
 from refdesk.rules.source import Plain
 
 _DECIMAL_MARKS = {"point": ".", "comma": ",", None: ""}
+_MOST_PROBLEMS_REPEATED = 20
 _CHOOSE = "Nothing was stored. Say what to do with --existing update, add or skip."
 
 _existing_option = click.option(
@@ -111,13 +112,16 @@ def import_(
         if not reading.drafts:
             raise InputError(f"No {rules.name} sheet was found. Each needs a line or column: Name.")
         if len(sound) < len(reading.drafts) and not (skip_problems and sound):
-            for problem in [each for draft in reading.drafts for each in draft.problems][:20]:
+            problems = [each for draft in reading.drafts for each in draft.problems]
+            for problem in problems[:_MOST_PROBLEMS_REPEATED]:
                 complain(problem)
             raise InputError("Nothing was stored. Mend these, or add --skip-problems.")
         try:
             matched = imports.match(rules.id, sound, existing)
         except Refused as refusal:
-            raise (refusal if existing else Refused(f"{refusal} {_CHOOSE}")) from None
+            if existing:
+                raise
+            raise Refused(f"{refusal} {_CHOOSE}") from None
         if not dry_run:
             with league.together():
                 imports.map_labels(rules.id, mapped)
@@ -137,7 +141,8 @@ def _rules(league: League, game: str) -> Ruleset:
 
 
 def _told_from(sources: Sequence[Source], league: League) -> Ruleset:
-    imports, games = Imports(league), league.games.playable()
+    imports = Imports(league)
+    games = league.games.playable()
     labels = likeliest_game(sources, (Labels(g, imports.mapped_labels(g.id)) for g in games))
     if labels is None:
         ids = ", ".join(game.id for game in games)
@@ -174,12 +179,10 @@ def export(game: str | None, out: Path | None, league_path: Path | None) -> None
     with League(league_path) as league:
         members = league.roster.members(league.roster.ids(game=game or ""))
         games = [game] if game else sorted({member.game for member in members})
-        if len(games) != 1:
-            raise InputError(
-                f"Each game has its own columns. Give --ruleset: {', '.join(games)}."
-                if games
-                else "The roster is empty."
-            )
+        if not games:
+            raise InputError("The roster is empty.")
+        if len(games) > 1:
+            raise InputError(f"Each game has its own columns. Give --ruleset: {', '.join(games)}.")
         rules = league.games.rules(games[0])
         data = roster_csv(rules, ((m.name, m.sheet(rules), details_of(m)) for m in members))
     if out:

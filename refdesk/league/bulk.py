@@ -47,8 +47,6 @@ class Bulk:
 
 
 def _columns(member: Member, sheet: str) -> tuple[str | bool, ...]:
-    folded, tags = (
-        fold("\n".join([member.name, member.player, *member.tags]).strip()),
-        dumps(member.tags),
-    )
+    folded = fold("\n".join([member.name, member.player, *member.tags]).strip())
+    tags = dumps(member.tags)
     return member.game, member.name, folded, sheet, member.player, tags, member.notes, member.npc

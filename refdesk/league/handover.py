@@ -5,7 +5,8 @@ notes: the fight could not go on without them.
 """
 
 import json
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from hashlib import sha256
 from pathlib import Path
@@ -102,10 +103,15 @@ def pack_fight(league: League, number: int) -> Parcel:
         raise Refused("This fight is finished. Export its record, or hand over its fighters.")
     if kept.drift:
         raise Refused(f"This fight can't be handed over. {kept.drift}")
-    outcomes = [list(results(played)) for played in fight.log[1:]]
     game = fight.rules.id
     handed = HandedFight(
-        game, fight.title, fight.setup, fight.entries, outcomes, kept.copied, kept.held_until
+        game=game,
+        title=fight.title,
+        setup=fight.setup,
+        entries=fight.entries,
+        results=[list(results(played)) for played in fight.log[1:]],
+        copied=kept.copied,
+        held_until=kept.held_until,
     )
     parcel = pack_fighters(league, (e.roster_id for e in fight.entrants if e.roster_id))
     return replace(parcel, fight=handed, rulesets={**parcel.rulesets, game: fight.rules.text})
@@ -114,14 +120,14 @@ def pack_fight(league: League, number: int) -> Parcel:
 def _traveller(league: League, rules: Ruleset, member: Member) -> Traveller:
     since = league.conditions.of(rules, member.id, league.calendar.today()).since
     return Traveller(
-        member.id,
-        member.game,
-        member.name,
-        dict(member.stored),
-        {key: value for key, value in details_of(member).items() if value},
-        league.roster.portrait(member.id) or b"",
-        league.conditions.of(rules, member.id, since).pools if since else {},
-        since,
+        id=member.id,
+        game=member.game,
+        name=member.name,
+        sheet=dict(member.stored),
+        details={key: value for key, value in details_of(member).items() if value},
+        portrait=league.roster.portrait(member.id) or b"",
+        wounds=league.conditions.of(rules, member.id, since).pools if since else {},
+        wounded_on=since,
     )
 
 
@@ -165,9 +171,12 @@ def _settle_in(
 ) -> dict[int, int]:
     """This league's id for each of the sender's."""
     rules = league.games.rules(game) if game in league.games.ids() else parcel.rules(game)
-    imports, ids = Imports(league), {}
+    imports = Imports(league)
+    ids = {}
     namesakes = imports.namesakes(game)
     travellers = [each for each in parcel.fighters if each.game == game]
+    if existing is Existing.UPDATE or (existing is Existing.SKIP and parcel.fight):
+        _refuse_doubtful_names(travellers, namesakes)
     if existing is Existing.SKIP:
         ids = {t.id: namesakes[k][0].id for t in travellers if (k := name_key(t.name)) in namesakes}
         travellers = [each for each in travellers if each.id not in ids]
@@ -181,6 +190,20 @@ def _settle_in(
         if wounds and traveller.wounded_on:
             league.conditions.set(rules, fighter, traveller.wounded_on, wounds)
     return ids
+
+
+def _refuse_doubtful_names(
+    travellers: Sequence[Traveller], namesakes: Mapping[str, list[Member]]
+) -> None:
+    """A name can say who is who only if one fighter has it on each side."""
+    sent = Counter(name_key(each.name) for each in travellers)
+    for traveller in travellers:
+        key = name_key(traveller.name)
+        if key in namesakes and (sent[key] > 1 or len(namesakes[key]) > 1):
+            raise Refused(
+                f'More than one fighter is called "{traveller.name}", here or in the file. '
+                "Rename yours, or add theirs as others."
+            )
 
 
 def _arriving(rules: Ruleset, traveller: Traveller) -> _Arriving:
@@ -208,10 +231,9 @@ def _resume(league: League, parcel: Parcel, handed: HandedFight, ids: Mapping[in
         raise InputError("This handover file is damaged: some of its entries have no results.")
     for entry, expected in zip(handed.entries, handed.results, strict=True):
         place = len(kept.fight.log)
+        ours = Join(moved(entry.entrant)) if isinstance(entry, Join) else entry
         try:
-            fight = kept.fight.enter(
-                Join(moved(entry.entrant)) if isinstance(entry, Join) else entry
-            )
+            fight = kept.fight.enter(ours)
         except Refused as refusal:
             raise InputError(f"Entry {place} of this fight can't be played: {refusal}") from None
         if results(fight.log[-1]) != expected:

@@ -19,7 +19,7 @@ from refdesk.league.bulk import Bulk
 from refdesk.league.league import League
 from refdesk.league.roster import Cause, Member
 from refdesk.league.store import dumps
-from refdesk.league.tables import PortraitRow, RulesetRow, SeatRow
+from refdesk.league.tables import ChallengeRow, ContenderRow, PortraitRow, RulesetRow, SeatRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Sheet, read_sheet, write_sheet, write_values
 
@@ -141,7 +141,9 @@ class Imports:
         """All or none. `progress` cancels it by raising."""
         blank = read_sheet(rules, {})
         unfilled = write_sheet(rules, blank)
-        added, updated, fighters = {}, [], []
+        added: dict[int, int] = {}
+        updated: list[Update] = []
+        fighters: list[int] = []
         with self._league.together():
             if rules.id not in self._league.games.ids():
                 self._keep_rules(rules)
@@ -156,22 +158,20 @@ class Imports:
                     added[new.id] = _checksum(new)
                 else:
                     old = known.get(fighter) or self._roster.get(fighter)
-                    new = known[fighter] = _described(
-                        _amended(rules, old, arrival), arrival.details
-                    )
+                    new = known[fighter] = _amended(rules, old, arrival)
                     if new != old:
                         bulk.save(old, new)
                         updated.append(_update(old, new))
                 fighters.append(new.id)
             earlier = self.receipts()
             receipt = Receipt(
-                earlier[0].number + 1 if earlier else 1,
-                self._league.store.now(),
-                rules.id,
-                source,
-                added,
-                updated,
-                fighters,
+                number=earlier[0].number + 1 if earlier else 1,
+                at=self._league.store.now(),
+                game=rules.id,
+                source=source,
+                added=added,
+                updated=updated,
+                fighters=fighters,
             )
             if added or updated:
                 self._keep([receipt, *earlier][:_MOST_RECEIPTS])
@@ -189,24 +189,37 @@ class Imports:
             receipt = next((each for each in receipts if each.number == number), None)
             if receipt is None:
                 raise Refused("That import can no longer be undone.")
-            bulk, in_use, kept = Bulk(self._league, Cause.TAKEN_BACK), self._in_use(), []
-            known = self._by_id(update.fighter for update in receipt.updated)
-            for update in reversed(receipt.updated):
-                if old := known.get(update.fighter):
-                    new = known[old.id] = _reverted(old, update)
-                    bulk.save(old, new)
-                    kept += [] if update.before.items() <= _flat(new).items() else [old.name]
-            moved_on = {
-                member.id: member.name
-                for member in self._roster.members(receipt.added)
-                if member.id in in_use or _checksum(member) != receipt.added[member.id]
-            }
-            self._roster.remove(*(receipt.added.keys() - moved_on.keys()))
+            amended = self._revert(receipt.updated)
+            kept = [*self._remove(receipt.added), *amended]
             self._keep([each for each in receipts if each is not receipt])
         undone = f"Undid the import of {receipt.source} ({receipt})."
-        if names := [*moved_on.values(), *kept]:
-            return f"{undone} Kept, having fought or been changed since: {some_of(names)}."
+        if kept:
+            return f"{undone} Kept, as they are in use or have been changed since: {some_of(kept)}."
         return undone
+
+    def _revert(self, updates: Sequence[Update]) -> list[str]:
+        """Gives the names of those who keep a value that was changed after the import."""
+        bulk = Bulk(self._league, Cause.TAKEN_BACK)
+        known = self._by_id(update.fighter for update in updates)
+        kept = {}
+        for update in reversed(updates):
+            if old := known.get(update.fighter):
+                new = known[old.id] = _reverted(old, update)
+                bulk.save(old, new)
+                if not update.before.items() <= _flat(new).items():
+                    kept[old.id] = old.name
+        return list(kept.values())
+
+    def _remove(self, added: Mapping[int, int]) -> list[str]:
+        """Gives the names of those who stay."""
+        in_use = self._in_use()
+        kept = {
+            member.id: member.name
+            for member in self._roster.members(added)
+            if member.id in in_use or member.archived or _checksum(member) != added[member.id]
+        }
+        self._roster.remove(*(added.keys() - kept.keys()))
+        return list(kept.values())
 
     def _keep(self, receipts: Sequence[Receipt]) -> None:
         self._league.settings.put(_RECEIPTS, [to_plain(receipt) for receipt in receipts])
@@ -221,7 +234,14 @@ class Imports:
         return {member.id: member for member in self._roster.members(ids)}
 
     def _in_use(self) -> set[int]:
-        query = SeatRow.select(SeatRow.fighter) | PortraitRow.select(PortraitRow.fighter)
+        """Those whose removal would take something else with it."""
+        query = (
+            SeatRow.select(SeatRow.fighter)
+            | PortraitRow.select(PortraitRow.fighter)
+            | ContenderRow.select(ContenderRow.fighter)
+            | ChallengeRow.select(ChallengeRow.challenger)
+            | ChallengeRow.select(ChallengeRow.challenged)
+        )
         with self._league.store.reading() as database:
             return {fighter for (fighter,) in database.execute(query)}
 
@@ -238,7 +258,8 @@ def _written(rules: Ruleset, old: Sheet, new: Sheet) -> dict[str, Plain]:
 
 def _amended(rules: Ruleset, member: Member, arrival: Arrival) -> Member:
     old = member.sheet(rules)
-    return replace(member, stored={**member.stored, **_written(rules, old, arrival.over(old))})
+    stored = {**member.stored, **_written(rules, old, arrival.over(old))}
+    return _described(replace(member, stored=stored), arrival.details)
 
 
 def _described(member: Member, details: Mapping[str, object]) -> Member:

@@ -14,6 +14,7 @@ from refdesk.fight.fight import results
 from refdesk.league import League, handover
 from refdesk.league.imports import Existing, Imports
 from refdesk.league.roster import Cause
+from refdesk.league.tables import ContenderRow, TournamentRow
 from refdesk.rules.library import ruleset_from_text
 from refdesk.rules.sheet import read_sheet
 
@@ -72,6 +73,20 @@ def test_undo_keeps_what_has_happened_since(league, bring_in):
     stored = league.roster.get(kestrel.id).stored
     assert (stored["speed"], stored["power_level"]) == (77, 100)
     assert [len(league.roster.called(name)) for name in ("Fought", "Edited", "Z")] == [1, 1, 0]
+
+
+def test_undo_keeps_whoever_has_been_challenged_entered_or_archived(league, bring_in):
+    receipt = bring_in("\n\n".join(f"Name: {name}" for name in "ABCDE"))
+    ids = receipt.fighters
+    rules, today = league.games.rules(GAME), league.calendar.today()
+    league.challenges.issue(rules, ids[0], ids[1], today)
+    with league.store.writing() as database:
+        blank = dict.fromkeys(("name", "day", "prize", "note", "champion", "paid_on"), "")
+        cup = TournamentRow.insert(game=GAME, **blank).execute(database)
+        ContenderRow.insert(tournament=cup, fighter=ids[2], withdrawn=False).execute(database)
+    league.roster.describe(ids[3], archived=True)
+    Imports(league).undo(receipt.number)
+    assert [member.name for member in league.roster.members(ids)] == ["A", "B", "C", "D"]
 
 
 def test_a_cancelled_import_leaves_nothing(league, bring_in):
@@ -151,6 +166,21 @@ def test_a_spoilt_file_is_refused_and_leaves_nothing(league, other, tmp_path, sp
     with pytest.raises(InputError, match=cause):
         handover.take_over(other, handover.read_parcel(path), None)
     assert (other.roster.ids(), other.fights.listings()) == ([], [])
+
+
+@pytest.mark.parametrize("existing", [Existing.UPDATE, Existing.SKIP])
+@pytest.mark.parametrize(("sent", "here"), [("AA", "A"), ("AB", "AA")])
+def test_namesakes_are_not_confused_in_taking_over(league, other, existing, sent, here):
+    rules = league.games.rules(GAME)
+    blank = read_sheet(rules, {})
+    ids = [league.roster.add(rules, name, blank) for name in sent]
+    for name in here:
+        other.roster.add(rules, name, blank)
+    kept = league.fights.start(rules, Setup(tuple(league.entrant(rules, id_) for id_ in ids)))
+    parcel = handover.pack_fight(league, kept.number)
+    with pytest.raises(Refused, match='called "A"'):
+        handover.take_over(other, parcel, existing)
+    assert len(handover.take_over(other, parcel, Existing.ADD).fighters) == 2
 
 
 def test_a_void_fight_is_not_handed_over(league):
