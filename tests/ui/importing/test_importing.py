@@ -97,6 +97,23 @@ def test_a_thread_is_reviewed_corrected_stored_and_undone(referee):
     assert roster.members() == before
 
 
+def test_a_correction_does_not_follow_the_sheet_to_a_game_without_its_field(referee):
+    dialog = reviewing(referee, "Name: Zed\nPL: lots\nInt: 5\nSpeed: 7")
+    dialog.sheet.model.setData(dialog.sheet.model.index(1, 1), "9")
+    dialog.source.game.pick("tub")
+    referee.qtbot.waitUntil(lambda: dialog.plan.rules.id == "tub", timeout=PATIENCE)
+    assert dialog.plan.drafts[0].values == {"name": "Zed", "speed": 7}
+
+
+def test_sheets_cannot_be_stored_once_their_source_has_changed(referee):
+    dialog = reviewing(referee, "Name: Zed\nPL: 3\nInt: 5")
+    dialog.source.box.setPlainText("Name: Yan\nPL: 3\nInt: 5")
+    choose(dialog.sheet.fate, Existing.ADD)
+    assert not dialog.confirm.isEnabled()
+    referee.qtbot.waitUntil(dialog.confirm.isEnabled, timeout=PATIENCE)
+    assert rows(dialog.model) == [["Yan", "Clean", "Add"]]
+
+
 def test_a_label_is_mapped_by_hand_and_remembered(referee):
     dialog = reviewing(referee, "Name: A\nVitality: 5\nSTA: 3\nReiatsu: 70")
     dialog.remarks.tabs.setCurrentIndex(1)

@@ -18,7 +18,7 @@ from refdesk_ui.desk import Desk
 from refdesk_ui.importing.background import on_league
 from refdesk_ui.importing.drops import dragged_files
 from refdesk_ui.importing.models import SheetsModel
-from refdesk_ui.importing.plan import Decisions, Hold, Plan
+from refdesk_ui.importing.plan import Decisions, Plan
 from refdesk_ui.importing.remarks_panel import RemarksPanel
 from refdesk_ui.importing.sheet_panel import SheetPanel
 from refdesk_ui.importing.source_panel import Request, SourcePanel
@@ -50,16 +50,22 @@ def import_sheets(desk: Desk, given: Iterable[Path | str] = ()) -> "ImportDialog
 class ImportDialog(QDialog):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk.window)
-        self._desk, self._imports = desk, Imports(desk.league)
+        self._desk = desk
+        self._imports = Imports(desk.league)
         self.plan: Plan | None = None
+        self._is_stale = False
+        """The source has changed since the plan was made."""
         self._decisions = Decisions()
         self._reading: Job[Plan] | None = None
         self.setWindowTitle("Import sheets")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAcceptDrops(True)
         self.resize(1200, 660)
-        self.source, self.remarks, self.sheet = SourcePanel(desk), RemarksPanel(), SheetPanel()
-        self.notice, self.status = Notice(), Elided(role="muted")
+        self.source = SourcePanel(desk)
+        self.remarks = RemarksPanel()
+        self.sheet = SheetPanel()
+        self.notice = Notice()
+        self.status = Elided(role="muted")
         self.confirm = button("Import", self._store, "primary")
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._read)
@@ -116,18 +122,20 @@ class ImportDialog(QDialog):
     def _source_changed(self) -> None:
         if self._reading:
             self._reading.cancel()
+        self._is_stale = True
         self.confirm.setEnabled(False)
         self._pause.start()
 
     def _read(self) -> None:
-        request, path, decisions = self.source.request(), self._desk.league.path, self._decisions
+        request = self.source.request()
+        path = self._desk.league.path
         if not request.given:
             self._show_nothing("")
             return
 
         def work(report: Report) -> Plan:
             with League(path) as league:
-                return _plan(league, request, decisions, report)
+                return _plan(league, request, self._decisions, report)
 
         # A progress dialog would interrupt typing, and what can be typed is quickly read.
         is_typed = request.given == (self.source.box.toPlainText(),)
@@ -138,13 +146,16 @@ class ImportDialog(QDialog):
         self.plan = None
         self._pages.setCurrentIndex(0)
         self.remarks.hide()
+        self.source.show_game("")
         self.status.setText("")
         self.confirm.setText("Import")
         self.confirm.setEnabled(False)
         self.notice.say(error)
 
     def _show(self, plan: Plan) -> None:
-        self.plan, at = plan, max(0, self.table.currentIndex().row())
+        self.plan = plan
+        self._is_stale = False
+        at = max(0, self.table.currentIndex().row())
         self._pages.setCurrentIndex(1 if plan.drafts else 0)
         self.remarks.show_plan(plan, self._imports.mapped_labels(plan.rules.id))
         self.remarks.show()
@@ -164,9 +175,9 @@ class ImportDialog(QDialog):
         self.remarks.refresh()
         self.existing.setVisible(any(map(plan.namesakes, range(len(plan.drafts)))))
         self.status.setText(f"{plan.rules.name}: {summary(plan.as_corrected())}")
-        faulty, undecided, count = plan.held(Hold.PROBLEM), plan.held(Hold.UNDECIDED), plan.count
+        faulty, undecided, count = plan.faulty, plan.undecided, plan.count
         self.confirm.setText(f"Import {counted(count, 'sheet')}" if count else "Import")
-        self.confirm.setEnabled(count > 0 and not faulty and not undecided)
+        self.confirm.setEnabled(count > 0 and not (faulty or undecided or self._is_stale))
         if faulty:
             draft = plan.drafts[faulty[0]]
             where = ", ".join(filter(None, (draft.name, str(draft.problems[0]))))
@@ -205,7 +216,8 @@ class ImportDialog(QDialog):
     def _store(self) -> None:
         if (plan := self.plan) is None:
             return
-        matched, title = plan.matched(), self.source.request().title
+        matched = plan.matched()
+        title = self.source.request().title
 
         def work(league: League, report: Report) -> Receipt:
             return Imports(league).store(plan.rules, matched, title, report)
@@ -219,7 +231,8 @@ class ImportDialog(QDialog):
 
 
 def _plan(league: League, request: Request, decisions: Decisions, report: Report) -> Plan:
-    imports, sources = Imports(league), request.sources()
+    imports = Imports(league)
+    sources = request.sources()
     games = [league.games.rules(request.game)] if request.game else league.games.playable()
     known = [Labels(rules, imports.mapped_labels(rules.id)) for rules in games]
     labels = known[0] if len(known) == 1 else likeliest_game(sources, known)

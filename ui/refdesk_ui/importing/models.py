@@ -2,14 +2,7 @@
 
 from typing import TypeAlias
 
-from PySide6.QtCore import (
-    QAbstractTableModel,
-    QModelIndex,
-    QObject,
-    QPersistentModelIndex,
-    Qt,
-    Signal,
-)
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor
 
 from refdesk.intake.findings import Concern
@@ -20,18 +13,17 @@ from refdesk.league.imports import Existing
 from refdesk.rules.sheet import Sheet
 from refdesk_ui import theme
 from refdesk_ui.importing.plan import Plan
+from refdesk_ui.widgets.table_model import Index, TextTable
 from refdesk_ui.widgets.text import tip
 
-Index: TypeAlias = QModelIndex | QPersistentModelIndex
 Cell: TypeAlias = tuple[str, str]
 """Its text, and its colour if that is not the usual one."""
 
 _DATA = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
-class _Table(QAbstractTableModel):
-    headings: tuple[str, ...] = ()
+class _Table(TextTable):
+    """Set `headings`, and give `cell`."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -43,15 +35,8 @@ class _Table(QAbstractTableModel):
     def refresh(self) -> None:
         self.dataChanged.emit(self.index(0, 0), self.index(self._count - 1, len(self.headings) - 1))
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self._count
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self.headings)
-
-    def headerData(self, section: int, way: Qt.Orientation, role: int = 0) -> str | None:
-        is_heading = role == _DATA.DisplayRole and way is Qt.Orientation.Horizontal
-        return self.headings[section] if is_heading else None
+    def count(self) -> int:
+        return self._count
 
     def data(self, index: Index, role: int = 0) -> str | QColor | None:
         if role not in (_DATA.DisplayRole, _DATA.ToolTipRole, _DATA.ForegroundRole):
@@ -76,7 +61,9 @@ class SheetsModel(_Table):
         self._reset(len(plan.drafts))
 
     def cell(self, row: int, column: int) -> Cell:
-        draft, fate, colours = self._plan.drafts[row], self._plan.fate(row), theme.colours()
+        draft = self._plan.drafts[row]
+        fate = self._plan.fate(row)
+        colours = theme.colours()
         if column == 0:
             return draft.name or "(no name)", colours.faint if fate is Existing.SKIP else ""
         if column == 1 and draft.problems:
@@ -101,12 +88,16 @@ class ValuesModel(_Table):
         self._at = 0
 
     def show_sheet(self, plan: Plan, at: int) -> None:
-        self._plan, self._at, self._base = plan, at, plan.base(at)
+        self._base = plan.base(at)
+        self._plan = plan
+        self._at = at
         self.slots = [slot for slot in plan.labels.slots.values() if slot is not IGNORED]
         self._reset(len(self.slots))
 
     def cell(self, row: int, column: int) -> Cell:
-        slot, draft, colours = self.slots[row], self._plan.drafts[self._at], theme.colours()
+        slot = self.slots[row]
+        draft = self._plan.drafts[self._at]
+        colours = theme.colours()
         concerns = {remark.concern for remark in draft.remarks if remark.slot == slot.id}
         is_given = slot.id in draft.values or slot.id in draft.lists
         is_update = isinstance(self._plan.fate(self._at), int)
@@ -137,8 +128,8 @@ class ValuesModel(_Table):
         return super().data(index, role)
 
     def setData(self, index: Index, value: object, role: int = _DATA.EditRole) -> bool:
-        slot, draft = self.slots[index.row()], self._plan.drafts[self._at]
-        is_faulty = any(problem.slot == slot.id for problem in draft.problems)
+        slot = self.slots[index.row()]
+        is_faulty = any(problem.slot == slot.id for problem in self._plan.drafts[self._at].problems)
         if is_faulty or value != self._written(slot):
             self._plan.correct(self._at, slot.id, str(value))
             self._base = self._plan.base(self._at)

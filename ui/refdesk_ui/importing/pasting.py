@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from refdesk_ui.board.board import Board
 
 _MOST_WORDS_IN_A_COMMAND = 3
+_LONGEST_EXCERPT = 300
 
 
 def attach(board: "Board") -> None:
@@ -34,7 +35,8 @@ def attach(board: "Board") -> None:
 
 
 def _paste(board: "Board", text: str) -> bool:
-    fight, is_short = board.fight, len(text.split()) <= _MOST_WORDS_IN_A_COMMAND
+    fight = board.fight
+    is_short = len(text.split()) <= _MOST_WORDS_IN_A_COMMAND
     try:
         if fight.question.dice and _enter_dice(board, text):
             return True
@@ -64,7 +66,8 @@ class PostBanner(QFrame):
 
     def __init__(self, board: "Board", seat: int, post: str) -> None:
         super().__init__()
-        self._board, self._post = board, post
+        self._board = board
+        self._post = post
         self.seat = seat
         self._offers: list[posts.Offer] = []
         self._left = {len(board.fight.log): posts.clauses_of(post)}
@@ -117,8 +120,10 @@ class PostBanner(QFrame):
         board, fight = self._board, self._board.fight
         memory = board.desk.league.settings.memory(fight.rules.id)
         self._offers = posts.offers(fight, self.seat, self._clauses, memory)
-        self._shown_at, name = len(fight.log), fight.state.fighters[self.seat].name
-        is_fresh, is_secret = len(self._left) == 1, fight.question.asking is Asking.DECLARE
+        self._shown_at = len(fight.log)
+        name = fight.state.fighters[self.seat].name
+        is_fresh = len(self._left) == 1
+        is_secret = fight.question.asking is Asking.DECLARE
         if not self._offers and not is_fresh and self.keep.isHidden() and not self._clauses:
             self._close()
             return
@@ -130,7 +135,7 @@ class PostBanner(QFrame):
             board.next.select_entry(self._offers[0].choice.entry)
             board.next.setFocus()
         else:
-            self.words.setText(posts.narration(self._post)[:300])
+            self.words.setText(posts.narration(self._post)[:_LONGEST_EXCERPT])
         self.skip.setVisible(bool(self._offers))
         self.whose.setVisible(is_fresh and self.whose.count() > 1)
         self.keep.setEnabled(not is_secret)

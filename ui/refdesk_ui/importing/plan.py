@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from enum import Enum
 from typing import TypeAlias
 
 from msgspec import Struct, field
@@ -21,11 +20,6 @@ Fate: TypeAlias = Existing | int | None
 """Add it, skip it, or update the fighter with this id. None is undecided."""
 
 
-class Hold(Enum):
-    PROBLEM = "problem"
-    UNDECIDED = "undecided"
-
-
 class Decisions(Struct):
     """These outlast a reading, since the source is read again whenever it changes."""
 
@@ -42,7 +36,9 @@ class Plan:
         roster: Mapping[str, list[Member]],
         decisions: Decisions,
     ) -> None:
-        self.reading, self.labels, self.decisions = reading, labels, decisions
+        self.reading = reading
+        self.labels = labels
+        self.decisions = decisions
         self.rules = reading.rules
         self.drafts = list(reading.drafts)
         self._roster = roster
@@ -52,13 +48,18 @@ class Plan:
         for at, draft in enumerate(self.drafts):
             met[draft.name] += 1
             self._keys.append((draft.name, met[draft.name]))
-            if corrections := decisions.corrections.get(self._keys[at]):
-                self.drafts[at] = self._drafter.corrected(draft, corrections)
+            if self._keys[at] in decisions.corrections:
+                self._redraft(at)
 
     def correct(self, at: int, id_: str, text: str) -> None:
-        corrections = self.decisions.corrections.setdefault(self._keys[at], {})
-        corrections[id_] = text
-        self.drafts[at] = self._drafter.corrected(self.drafts[at], corrections)
+        self.decisions.corrections.setdefault(self._keys[at], {})[id_] = text
+        self._redraft(at)
+
+    def _redraft(self, at: int) -> None:
+        """A correction that was made under another game may be to a field that this one lacks."""
+        corrections = self.decisions.corrections[self._keys[at]]
+        fitting = {id_: text for id_, text in corrections.items() if id_ in self.labels.slots}
+        self.drafts[at] = self._drafter.corrected(self.reading.drafts[at], fitting)
 
     def is_corrected(self, at: int, id_: str) -> bool:
         return id_ in self.decisions.corrections.get(self._keys[at], ())
@@ -86,12 +87,18 @@ class Plan:
         member = next(updated, None)
         return member.sheet(self.rules) if member else read_sheet(self.rules, {})
 
-    def held(self, why: Hold) -> list[int]:
-        """The sheets that keep the import from going ahead."""
-        places = range(len(self.drafts))
-        if why is Hold.UNDECIDED:
-            return [at for at in places if self.fate(at) is None]
-        return [at for at in places if self.drafts[at].problems and self.fate(at) != Existing.SKIP]
+    @property
+    def undecided(self) -> list[int]:
+        return [at for at in range(len(self.drafts)) if self.fate(at) is None]
+
+    @property
+    def faulty(self) -> list[int]:
+        """The sheets that have a problem, and are not to be skipped."""
+        return [
+            at
+            for at, draft in enumerate(self.drafts)
+            if draft.problems and self.fate(at) is not Existing.SKIP
+        ]
 
     @property
     def count(self) -> int:

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QPlainTextEdit, QTabWidget
 
 from refdesk.intake.findings import Concern
+from refdesk.intake.labels import Slot
 from refdesk.intake.report import in_words, report
 from refdesk_ui.importing.plan import Plan
 from refdesk_ui.widgets.controls import Picker
@@ -17,6 +18,7 @@ from refdesk_ui.widgets.text import Elided, label
 
 _MOST_LABELS = 80
 _MOST_LINES = 5000
+_UNREAD_TAB, _LABELS_TAB, _REPORT_TAB = range(3)
 
 
 def _read_only(name: str, placeholder: str = "") -> QPlainTextEdit:
@@ -46,7 +48,7 @@ class RemarksPanel(Panel):
         self._grid.setVerticalSpacing(4)
         advice = label("Say what a label or column means. It is remembered.", "muted", wrap=True)
         self.tabs = QTabWidget()
-        self.tabs.addTab(self.unread, "Not understood")
+        self.tabs.addTab(self.unread, "To check")
         self.tabs.addTab(
             scrolling(holding(column(advice, self._grid, STRETCH, margin=4))), "Labels"
         )
@@ -56,19 +58,20 @@ class RemarksPanel(Panel):
         self.body.addWidget(self.tabs)
 
     def show_plan(self, plan: Plan, by_hand: Mapping[str, str]) -> None:
-        self._plan, self._by_hand = plan, by_hand
+        self._plan = plan
+        self._by_hand = by_hand
         remarks = sorted(plan.reading.remarks, key=lambda each: each.concern is Concern.UNREAD)
         self.unread.setPlainText(_capped(list(map(in_words, remarks))))
         strange = sum(slot is None for slot in plan.reading.labels.values())
-        self.tabs.setTabText(0, f"To check ({len(remarks):,})" if remarks else "To check")
-        self.tabs.setTabText(1, f"Labels ({strange:,} unknown)" if strange else "Labels")
+        self.tabs.setTabText(_UNREAD_TAB, f"To check ({len(remarks):,})" if remarks else "To check")
+        self.tabs.setTabText(_LABELS_TAB, f"Labels ({strange:,} unknown)" if strange else "Labels")
         self.refresh()
 
     def refresh(self) -> None:
         """The other two tabs are filled only while they are in view."""
-        if self._plan and self.tabs.currentIndex() == 1:
+        if self._plan and self.tabs.currentIndex() == _LABELS_TAB:
             self._list_labels(self._plan)
-        elif self._plan and self.tabs.currentIndex() == 2:
+        elif self._plan and self.tabs.currentIndex() == _REPORT_TAB:
             lines = report(self._plan.as_corrected())
             self.report.setPlainText(_capped(list(islice(lines, _MOST_LINES + 1))))
 
@@ -84,8 +87,7 @@ class RemarksPanel(Panel):
 
         for at, written in enumerate(sorted(met, key=is_sure)[:_MOST_LABELS]):
             slot = met[written]
-            usual = f"{slot.label}{' (a guess)' * slot.guessed}" if slot else "Not understood"
-            usual = "Forget my choice" if written in self._by_hand else usual
+            usual = "Forget my choice" if written in self._by_hand else _meaning(slot)
             picker = self.pickers[written] = Picker(f"Meaning of {written}", [(usual, ""), *slots])
             picker.pick(self._by_hand.get(written))
             picker.activated.connect(partial(self._picked, written))
@@ -101,6 +103,14 @@ class RemarksPanel(Panel):
             self.line_wanted.emit(int(line[1]))
 
 
+def _meaning(slot: Slot | None) -> str:
+    if slot is None:
+        return "Not understood"
+    return f"{slot.label} (a guess)" if slot.guessed else slot.label
+
+
 def _capped(lines: list[str]) -> str:
-    rest = ["There is more. `refdesk roster import --dry-run` prints it all."]
-    return "\n".join(lines[:_MOST_LINES] + rest * (len(lines) > _MOST_LINES))
+    if len(lines) > _MOST_LINES:
+        rest = "There is more. `refdesk roster import --dry-run` prints it all."
+        lines = [*lines[:_MOST_LINES], rest]
+    return "\n".join(lines)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from refdesk.intake.findings import Concern
 from refdesk.league.imports import Existing
+from refdesk.league.roster import Member
 from refdesk_ui.importing.models import ValuesModel
 from refdesk_ui.importing.plan import Plan
 from refdesk_ui.widgets.controls import Picker, as_list
@@ -13,6 +14,11 @@ from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided
 
 _MOST_SAID = 4
+
+
+def _updating(member: Member, *, has_namesake: bool) -> str:
+    which = member.player or f"#{member.id}"
+    return f"Update {member.name} ({which})" if has_namesake else f"Update {member.name}"
 
 
 class SheetPanel(Panel):
@@ -47,30 +53,30 @@ class SheetPanel(Panel):
         self.body.setStretchFactor(self.table, 1)
 
     def show_sheet(self, plan: Plan, at: int) -> None:
-        self._plan, self._at = plan, at
+        self._plan = plan
+        self._at = at
         with self.problems.catching():
             self.model.show_sheet(plan, at)
             self._describe()
 
     def _describe(self) -> None:
-        plan, at = self._plan, self._at
-        members, fate = plan.namesakes(at), plan.fate(at)
-        updates = [
-            (f"Update {m.name}" + f" ({m.player or f'#{m.id}'})" * (len(members) > 1), m.id)
-            for m in members
-        ]
+        members = self._plan.namesakes(self._at)
+        fate = self._plan.fate(self._at)
+        updates = [(_updating(each, has_namesake=len(members) > 1), each.id) for each in members]
         undecided = [("Add or update?", None)] if fate is None else []
         add = "Add as another" if members else "Add to the roster"
         self.fate.offer([*undecided, *updates, (add, Existing.ADD), ("Skip it", Existing.SKIP)])
         self.fate.setMinimumContentsLength(14)
         self.fate.pick(fate)
-        for notice, concern, role in (
-            (self.problems, Concern.PROBLEM, "error"),
-            (self.notes, Concern.NOTE, "warning"),
-        ):
-            said = [str(each) for each in plan.drafts[at].remarks if each.concern is concern]
-            more = [f"And {len(said) - _MOST_SAID} more, in the full report."]
-            notice.say("\n".join(said[:_MOST_SAID] + more * (len(said) > _MOST_SAID)), role)
+        self.problems.say(self._said(Concern.PROBLEM), "error")
+        self.notes.say(self._said(Concern.NOTE), "warning")
+
+    def _said(self, concern: Concern) -> str:
+        remarks = self._plan.drafts[self._at].remarks
+        said = [str(each) for each in remarks if each.concern is concern]
+        if len(said) > _MOST_SAID:
+            said[_MOST_SAID:] = [f"And {len(said) - _MOST_SAID} more, in the full report."]
+        return "\n".join(said)
 
     def _edit(self, index: QModelIndex) -> None:
         value = index.siblingAtColumn(1)

@@ -19,6 +19,8 @@ from refdesk_ui.widgets.text import Elided
 
 _MOST_SHOWN = 200_000
 """A longer paste is kept beside the box, which would be slow to lay it out."""
+_MOST_LISTED = 3
+_DETECT = "Detect the game"
 _KINDS = "Sheets and spreadsheets (*.csv *.tsv *.xlsx *.xls *.ods *.txt *.md *.htm *.html);;Any (*)"
 
 
@@ -72,7 +74,7 @@ class SourcePanel(Panel):
         self.box = _PasteBox(self.attach)
         self.box.textChanged.connect(self.changed)
         games = [(rules.name, rules.id) for rules in desk.league.games.playable()]
-        self.game = Picker("Game", [("Detect the game", ""), *games])
+        self.game = Picker("Game", [(_DETECT, ""), *games])
         self.decimal_mark = Picker(
             "Decimal mark", [("Detect decimals", ""), ("Point: 1.5", "."), ("Comma: 1,5", ",")]
         )
@@ -95,16 +97,21 @@ class SourcePanel(Panel):
     def request(self) -> Request:
         text = self.box.toPlainText()
         given = (*self._attached, *([text] if text.strip() else []))
-        picks = (self.game.picked, self.decimal_mark.picked, self.encoding.picked)
-        return Request(given, *map(str, picks))
+        return Request(
+            given,
+            game=str(self.game.picked),
+            decimal_mark=str(self.decimal_mark.picked),
+            encoding=str(self.encoding.picked),
+        )
 
     def attach(self, given: Iterable[Path | str]) -> None:
         self._attached += [each for each in given if each not in self._attached]
         self._list()
 
     def show_game(self, name: str) -> None:
-        if not self.game.picked:
-            self.game.setItemText(0, f"Detected: {name}")
+        """Say which game was detected, if one was."""
+        is_detected = name and not self.game.picked
+        self.game.setItemText(0, f"Detected: {name}" if is_detected else _DETECT)
 
     def show_line(self, number: int) -> None:
         block = self.box.document().findBlockByNumber(number - 1)
@@ -115,7 +122,7 @@ class SourcePanel(Panel):
 
     def _list(self) -> None:
         clear(self._files)
-        if len(self._attached) > 3:
+        if len(self._attached) > _MOST_LISTED:
             shown = [(f"{len(self._attached)} files", self._attached)]
         else:
             shown = [
