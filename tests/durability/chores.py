@@ -64,12 +64,12 @@ def importing(path):
 
 
 def migrating(path):
-    later = (*migrations.MIGRATIONS, _rebuild_fighters, _rewrite_notes)
+    later = (*migrations.MIGRATIONS, rebuild_fighters, _rewrite_notes)
     with patch.object(migrations, "MIGRATIONS", later), opened(path):
         yield
 
 
-def _rebuild_fighters(database):
+def rebuild_fighters(database):
     query = "SELECT sql FROM sqlite_master WHERE name = 'fighter'"
     (schema,) = database.execute_sql(query).fetchone()
     database.execute_sql(schema.replace("fighter", "fresh", 1))

@@ -46,3 +46,13 @@ def test_a_writer_that_is_kept_waiting_is_told_to_try_again(path):
         other.rollback()
         season.add("Ash")
     assert roster_seen_by_another(path).count("Ash") == 1
+
+
+def test_a_background_jobs_connection_leaves_the_windows_hold_on_the_file(path):
+    """Were it lost, the next program to close the league would delete the log that is in use."""
+    with opened(path) as league:
+        season = Season(league, "power-level")
+        opened(path).close()
+        for name in ("Ash", "Birch", "Cedar"):
+            season.add(name)
+            assert name in roster_seen_by_another(path)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from durability.chores import rebuild_fighters
 from refdesk.errors import InputError
 from refdesk.league import Change, DamagedLeague, League, LeagueError, Topic, migrations
 from refdesk.league.backups import (
@@ -45,18 +46,9 @@ def test_a_newer_format_is_left_alone(league):
 
 
 def test_a_migration_is_preceded_by_a_backup_and_keeps_child_rows(power, league, monkeypatch):
-    def rebuild(database):
-        (schema,) = database.execute_sql(
-            "SELECT sql FROM sqlite_master WHERE name = 'fighter'"
-        ).fetchone()
-        database.execute_sql(schema.replace("fighter", "fresh", 1))
-        database.execute_sql("INSERT INTO fresh SELECT * FROM fighter")
-        database.execute_sql("DROP TABLE fighter")
-        database.execute_sql("ALTER TABLE fresh RENAME TO fighter")
-
     fighter = power.add("A")
     league.close()
-    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild))
+    monkeypatch.setattr(migrations, "MIGRATIONS", (*migrations.MIGRATIONS, rebuild_fighters))
     with League(league.path) as newer:
         assert len(newer.history.of(fighter)) == 1
     (backup,) = backups_of(league.path)
