@@ -13,7 +13,6 @@ from refdesk.league.store import Store
 from refdesk.rules.between import ApprovalRule
 from refdesk.rules.model import Ruleset
 from refdesk.rules.scene import Scene
-from refdesk.rules.sheet import Sheet
 
 _KEY = "referees"
 
@@ -78,9 +77,11 @@ class Approvals:
             sheet = member.sheet(rules)
         except InputError:
             return  # the roster says what is wrong with it
+        scene = Scene(rules, self._settings.rulings(rules), next(iter(rules.kinds)))
+        me = scene.seat(member.name, "", sheet)
         for rule in rules.between.approvals:
             for name, item in sheet.lists[rule.list_id].items():
-                if not item[rule.flag] and self._needs_it(rules, sheet, rule, name):
+                if not item[rule.flag] and _needs_it(rule, scene, Ref(rule.list_id, me.seat, name)):
                     written = str(item.get(rule.signatures) or "").split(",")
                     signed = tuple(each.strip() for each in written if each.strip())
                     done = {each.casefold() for each in signed}
@@ -88,12 +89,9 @@ class Approvals:
                     awaited = tuple(each for each in asked if each.casefold() not in done)
                     yield Pending(member, rule, name, signed, awaited)
 
-    def _needs_it(self, rules: Ruleset, sheet: Sheet, rule: ApprovalRule, name: str) -> bool:
-        if rule.when is None:
-            return True
-        scene = Scene(rules, self._settings.rulings(rules), next(iter(rules.kinds)))
-        me = scene.seat("", "", sheet)
-        try:
-            return rule.when.work(scene.env(Ref(rule.list_id, me.seat, name))).holds
-        except FormulaError:
-            return True  # better shown to a referee than passed over
+
+def _needs_it(rule: ApprovalRule, scene: Scene, item: Ref) -> bool:
+    try:
+        return rule.when is None or rule.when.work(scene.env(item)).holds
+    except FormulaError:
+        return True  # better shown to a referee than passed over

@@ -91,3 +91,9 @@ def test_a_tournament_is_monthly_and_compulsory_for_the_living(power, cup, leagu
         league.tournaments.create(*april)
     power.edit("E", dead=True)
     assert league.tournaments.get(league.tournaments.create(*april)).prize == 250
+
+
+def test_a_refusal_counts_those_whom_there_is_no_room_to_name(power, league):
+    entrants = [power.id(name) for name in "ABCDEFGHIJKL"][:2]
+    with pytest.raises(Refused, match=r"leaves out C, D, E, F, G, H, I and 3 others\."):
+        league.tournaments.create(power.rules, "March", MON, entrants)

@@ -63,6 +63,17 @@ def test_referees_are_listed_and_each_approves_a_move(referee, turn_to, race):
     assert page.rows.texts() == []
 
 
+def test_many_sheets_are_read_in_the_background(referee, turn_to, race, monkeypatch):
+    monkeypatch.setattr("refdesk_ui.league.page._MOST_SHEETS_AT_ONCE", 0)
+    race.add("Ira", moves=["Comet"])
+    today = turn_to("Today", "warrior-race")
+    referee.qtbot.waitUntil(lambda: "1 approval is pending" in today.waiting.text(), timeout=60_000)
+    page = turn_to("Approvals", "warrior-race")
+    assert page.rows.texts() == []
+    referee.qtbot.waitUntil(lambda: bool(page.rows.things), timeout=60_000)
+    assert page.rows.texts()[0][:3] == ["Ira", "Move", "Comet"]
+
+
 def test_linking_places_on_the_map_lets_their_fighters_meet(referee, turn_to, suits):
     suits.add("Rover", location="Moon")
     assert suits.broken(["Rover", "Mantis"], MON)

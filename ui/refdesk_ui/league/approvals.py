@@ -1,5 +1,7 @@
 """The Approvals page: the items on sheets that still wait for a referee's word."""
 
+from functools import partial
+
 from refdesk.league.approvals import Pending
 from refdesk.rules.model import Ruleset
 from refdesk_ui.desk import Desk
@@ -19,7 +21,7 @@ class ApprovalsPage(Page):
             ("Fighter", "Kind", "Name", "Waiting for", "Details"),
             self._cells,
             lambda each: (each.member.id, each.rule.list_id, each.item),
-            "Nothing is waiting for approval.",
+            "Looking through the sheets…",
         )
         self.referee = Picker("Approving referee")
         self.sheet_button = button("Open the sheet", self._open)
@@ -34,18 +36,24 @@ class ApprovalsPage(Page):
         return "Approvals" if rules.between.approvals else ""
 
     def refresh(self) -> None:
-        referees, is_first = self.league.approvals.referees(), not self.referee.count()
+        referees = self.league.approvals.referees()
+        is_first = not self.referee.count()
         self.referee.offer((f"As {name}", name) for name in referees)
         if is_first:
             self.referee.pick(usual_referee(self.league))
         self.referee.setVisible(bool(referees))
         self._advice.setVisible(not referees)
-        self.rows.fill(self.league.approvals.pending(self.rules))
+        self.survey(partial(self.league.approvals.pending, self.rules), self._list)
+
+    def _list(self, pending: list[Pending]) -> None:
+        self.rows.advice = "Nothing is waiting for approval."
+        self.rows.fill(pending)
         for each in (self.sheet_button, self.approve_button):
-            each.setEnabled(bool(self.rows.things))
+            each.setEnabled(bool(pending))
 
     def _cells(self, pending: Pending) -> list[str]:
-        rule, items = pending.rule, self.rules.lists[pending.rule.list_id]
+        rule = pending.rule
+        items = self.rules.lists[rule.list_id]
         item = pending.member.sheet(self.rules).lists[rule.list_id][pending.item]
         details = (
             f"{field.label}: {field.show(item[id_])}"
@@ -66,3 +74,5 @@ class ApprovalsPage(Page):
             what = (pending.member.id, pending.rule.list_id, pending.item)
             if self.league.approvals.approve(self.rules, *what, str(self.referee.picked or "")):
                 self.desk.notify(f"{pending.item} is approved.")
+                # A survey of many sheets takes a moment, and the next approval need not wait.
+                self._list([each for each in self.rows.things if each is not pending])

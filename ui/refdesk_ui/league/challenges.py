@@ -27,13 +27,15 @@ class ChallengeDialog(Asking):
     """Says, while the challenge is being entered, whether it can be fought or refused."""
 
     def __init__(self, page: Page) -> None:
-        self._league, self._rules, members = page.league, page.rules, page.fighters()
-        challenger, challenged = (FighterPicker(n, members) for n in ("Challenger", "Challenged"))
+        members = page.fighters()
+        challenger = FighterPicker("Challenger", members)
+        challenged = FighterPicker("Challenged", members)
         challenged.setCurrentIndex(min(1, len(members) - 1))
         kind = Picker("Kind", ((each.label, each.id) for each in page.rules.kinds.values()))
         issued = DayBox("Issued", page.league.calendar.today())
         fields = (challenger, challenged, kind, issued)
         super().__init__(page, "New challenge", "Enter the challenge", self._issue, *fields)
+        self._league, self._rules = page.league, page.rules
         self.challenger, self.challenged, self.kind, self.issued = fields
         self.verdicts = Verdicts()
         self.body.addWidget(self.verdicts, 1)
@@ -53,10 +55,13 @@ class ChallengeDialog(Asking):
             with self.notice.catching():
                 pair = (self.challenger.fighter, self.challenged.fighter)
                 entrants = tuple(self._league.entrant(self._rules, each) for each in pair)
-                setup = Setup(entrants, str(self.kind.picked), date=self.issued.day.isoformat())
-                self.verdicts.assess(
-                    self._league, self._rules, replace(setup, referee=usual_referee(self._league))
+                setup = Setup(
+                    entrants,
+                    str(self.kind.picked),
+                    date=self.issued.day.isoformat(),
+                    referee=usual_referee(self._league),
                 )
+                self.verdicts.assess(self._league, self._rules, setup)
 
 
 class ChallengesPage(Page):
@@ -71,7 +76,8 @@ class ChallengesPage(Page):
         )
         self.rows.moved.connect(self._show_chosen)
         self.rows.opened.connect(lambda: self._for_chosen(self._fight))
-        self.advice, self.verdicts = Notice(), Verdicts(stacked=True)
+        self.advice = Notice()
+        self.verdicts = Verdicts(stacked=True)
         self.new_button = button("New challenge…", lambda: ChallengeDialog(self).open())
         self.agree_button = self._button("Agree a time…", self._agree)
         self.miss_button = self._button("No-show…", self._miss)
@@ -92,7 +98,8 @@ class ChallengesPage(Page):
         return "Challenges"
 
     def refresh(self) -> None:
-        challenges, known = self.league.challenges.all(self.rules), len(self.rows.things)
+        challenges = self.league.challenges.all(self.rules)
+        known = len(self.rows.things)
         self.rows.fill(challenges)
         if len(challenges) > known:
             self.rows.selectRow(0)
@@ -126,7 +133,8 @@ class ChallengesPage(Page):
                 self.verdicts.assess(self.league, self.rules, setup)
 
     def _advice(self, challenge: Challenge) -> str:
-        terms, parts = self.rules.between.challenges, []
+        terms = self.rules.between.challenges
+        parts = []
         if challenge.progress is Progress.OVERDUE:
             parts += [f"No time was agreed in {terms.agree_within} days.", terms.if_overdue]
         for member, missed in zip(challenge.fighters, challenge.missed, strict=True):
@@ -139,7 +147,8 @@ class ChallengesPage(Page):
     def _agree(self, challenge: Challenge) -> None:
         calendar = self.league.calendar
         when = challenge.appointment or calendar.now().replace(hour=20, minute=0)
-        day, time = DayBox("Day", when.date()), QTimeEdit(QTime(when.hour, when.minute))
+        day = DayBox("Day", when.date())
+        time = QTimeEdit(QTime(when.hour, when.minute))
         time.setAccessibleName("Time")
         time.setDisplayFormat("HH:mm")
 
@@ -166,8 +175,10 @@ class ChallengesPage(Page):
         loser.setCurrentIndex(challenge.missed.index(max(challenge.missed)))
 
         def work(force: str) -> None:
-            challenges, referee = self.league.challenges, usual_referee(self.league)
-            kept = challenges.forfeit(self.rules, challenge.id, loser.fighter, referee, force)
+            referee = usual_referee(self.league)
+            kept = self.league.challenges.forfeit(
+                self.rules, challenge.id, loser.fighter, referee, force
+            )
             self.desk.show_fight(kept.number)
 
         terms = self.rules.between.challenges
@@ -198,7 +209,8 @@ class ChallengesPage(Page):
 
 
 def _cells(challenge: Challenge) -> list[str]:
-    when, standing = challenge.appointment, challenge.progress.value.capitalize()
+    when = challenge.appointment
+    standing = challenge.progress.value.capitalize()
     if challenge.progress in (Progress.OVERDUE, Progress.FORFEIT_DUE):
         standing = f"{WARY} {standing}"
     elif challenge.progress is Progress.WAITING and challenge.deadline:

@@ -29,11 +29,15 @@ _ROUND_MS = 60_000
 class Keeper(QObject):
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
-        self._window, self._desk, self._league = window, window.desk, window.desk.league
+        self._window = window
+        self._desk = window.desk
+        self._league = window.desk.league
         self._changes = self._backed_up = 0
-        menu, keys = window.menus["File"], QKeySequence.StandardKey
+        menu = window.menus["File"]
         menu.addAction(action(window, "&New league…", self._new))
-        menu.addAction(action(window, "&Open a league…", self._browse, keys.Open))
+        menu.addAction(
+            action(window, "&Open a league…", self._browse, QKeySequence.StandardKey.Open)
+        )
         self.recent_menu = menu.addMenu("&Recent leagues")
         menu.addAction(action(window, "&Backups…", self._show_backups))
         menu.aboutToShow.connect(self._list_recent)
@@ -77,7 +81,8 @@ class Keeper(QObject):
         for number in self._league.fights.release_due():
             self._desk.notify(f"The held result of fight {number} is now on the sheets.")
         if self._changes > self._backed_up:
-            backups, done = self._league.backups, partial(self._note_backup, self._changes)
+            backups = self._league.backups
+            done = partial(self._note_backup, self._changes)
             Job(self._window, lambda _: backups.take_if_due(), done, self._desk.notify)
 
     def _note_backup(self, changes: int, backup: Backup | None) -> None:

@@ -1,6 +1,7 @@
 """What the League screen's pages share: one game, a notice, and keeping up with the league."""
 
 from collections.abc import Callable
+from typing import TypeVar
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
@@ -8,13 +9,19 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from refdesk.errors import RefDeskError, Refused
 from refdesk.league import Change
+from refdesk.league.progress import unwatched
 from refdesk.league.roster import Member
 from refdesk.rules.model import Ruleset
 from refdesk_ui import theme
 from refdesk_ui.desk import Desk
 from refdesk_ui.widgets.asking import Asking
+from refdesk_ui.widgets.jobs import Job, Report
 from refdesk_ui.widgets.layout import Panel, column
 from refdesk_ui.widgets.notice import Notice
+
+T = TypeVar("T")
+
+_MOST_SHEETS_AT_ONCE = 300
 
 
 class Page(QWidget):
@@ -22,9 +29,12 @@ class Page(QWidget):
 
     def __init__(self, desk: Desk, rules: Ruleset) -> None:
         super().__init__()
-        self.desk, self.league, self.rules = desk, desk.league, rules
+        self.desk = desk
+        self.league = desk.league
+        self.rules = rules
         self.notice = Notice()
         self._is_stale = False
+        self._cancel_job: Callable[[], None] = lambda: None
         desk.changed.connect(self._changed)
 
     @classmethod
@@ -41,7 +51,36 @@ class Page(QWidget):
         self.setLayout(layout)
 
     def fighters(self) -> list[Member]:
-        return self.league.roster.members(self.league.roster.ids(game=self.rules.id))
+        return self.league.roster.playing(self.rules.id)
+
+    def survey(
+        self, work: Callable[[Report], T], done: Callable[[T], object], title: str = ""
+    ) -> None:
+        """Do `work` that reads every sheet: in the background, if there are many."""
+        if len(self.league.roster.ids(game=self.rules.id)) > _MOST_SHEETS_AT_ONCE:
+            self.in_background(work, done, self.notice.say, title)
+        else:
+            self._cancel_job()
+            done(work(unwatched))
+
+    def in_background(
+        self,
+        work: Callable[[Report], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object],
+        title: str = "",
+    ) -> None:
+        """Read the league on another thread. It takes the place of any such work before it."""
+        store = self.league.store
+
+        def read(report: Report) -> T:
+            try:
+                return work(report)
+            finally:
+                store.leave_thread()
+
+        self._cancel_job()
+        self._cancel_job = Job(self, read, done, failed, title).cancel
 
     def attempt(self, work: Callable[[], object]) -> None:
         """Do `work`, and show what came of it, or else why it can't be done."""

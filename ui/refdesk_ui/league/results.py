@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 class ResultBanner(Notice):
     def __init__(self, board: "Board") -> None:
         super().__init__()
-        self._board, self._league, self._number = board, board.desk.league, board.number
+        self._board = board
+        self._league = board.desk.league
+        self._number = board.number
         self.hold = action(board, "Hol&d the result…", self._ask_to_hold)
         self.void = action(board, "Vo&id the fight…", self._ask_to_void)
         for each in (self.hold, self.void):

@@ -34,7 +34,8 @@ class Readings(QWidget):
 
     def __init__(self, ruling: Ruling) -> None:
         super().__init__()
-        field, grid = ruling.field, QGridLayout(self)
+        field = ruling.field
+        grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setColumnStretch(1, 1)
         grid.setColumnMinimumWidth(0, 210)
@@ -101,11 +102,12 @@ class Bands(QWidget):
 
 
 class RulingCard(Panel):
-    def __init__(self, ruling: Ruling, store: Callable[[Plain], None]) -> None:
+    def __init__(self, ruling: Ruling, value: Value, store: Callable[[Plain], None]) -> None:
         super().__init__()
         self._field, self._store = ruling.field, store
-        self._shown: Value | Ruling = ruling
+        self._shown = value
         self.editor = _editor(ruling)
+        self.editor.set_value(value)
         self.editor.edited.connect(self._edited)
         self.complaint = label(role="bad", wrap=True)
         self.complaint.hide()
@@ -152,9 +154,10 @@ def _editor(ruling: Ruling) -> Readings | Bands | FieldEditor:
 class RulingsPage(Page):
     def __init__(self, desk: Desk, rules: Ruleset) -> None:
         super().__init__(desk, rules)
+        settings = self.league.settings
         self.cards = {
-            id_: RulingCard(ruling, partial(self.league.settings.set_ruling, rules, id_))
-            for id_, ruling in rules.rulings.items()
+            id_: RulingCard(rules.rulings[id_], value, partial(settings.set_ruling, rules, id_))
+            for id_, value in settings.rulings(rules).items()
         }
         about = label(_ABOUT if self.cards else f"{rules.name} has no rulings.", wrap=True)
         content = holding(column(about, *self.cards.values(), STRETCH, gap=theme.GAP))

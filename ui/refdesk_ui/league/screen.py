@@ -22,8 +22,16 @@ from refdesk_ui.widgets.layout import STRETCH, column, row
 from refdesk_ui.widgets.text import literal
 
 _PAGES: tuple[type[Page], ...] = (
-    *(TodayPage, ChallengesPage, TeamsPage, TournamentsPage, ApprovalsPage, MapPage),
-    *(StandingsPage, RulingsPage, SettingsPage, BackupsPage),
+    TodayPage,
+    ChallengesPage,
+    TeamsPage,
+    TournamentsPage,
+    ApprovalsPage,
+    MapPage,
+    StandingsPage,
+    RulingsPage,
+    SettingsPage,
+    BackupsPage,
 )
 _GAME = "league/game"
 
@@ -82,7 +90,9 @@ class LeagueScreen(QWidget):
         rules = self._league.games.rules(str(self.game.picked))
         if rules is self._rules:
             return
-        self._rules, old, self._pages = rules, self._pages, {}
+        old = self._pages
+        self._rules = rules
+        self._pages = {}
         self._desk.preferences.setValue(_GAME, rules.id)
         blocked = self.tabs.blockSignals(True)
         if not _PAGES[self.tabs.currentIndex()].title_for(rules):

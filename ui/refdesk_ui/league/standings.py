@@ -15,7 +15,7 @@ from refdesk_ui.league.documents import RECORD, record_of, standings_document, u
 from refdesk_ui.league.page import Page, panel
 from refdesk_ui.widgets.asking import DayBox
 from refdesk_ui.widgets.controls import button
-from refdesk_ui.widgets.jobs import Job
+from refdesk_ui.widgets.jobs import Report
 from refdesk_ui.widgets.layout import STRETCH, row, split
 from refdesk_ui.widgets.rows import Rows
 from refdesk_ui.widgets.text import label
@@ -40,11 +40,11 @@ class StandingsPage(Page):
         self.first, self.last = DayBox("From", today - timedelta(6)), DayBox("To", today)
         for box in (self.first, self.last):
             box.dateChanged.connect(self._preview)
-        self._job: Job[Document] | None = None
         self._document: Document | None = None
         self.preview = QTextBrowser()
         self.preview.setProperty("role", "bare")
         self.preview.setAccessibleName("League update")
+        self.preview.setPlaceholderText("Working out the update…")
         self.table_button = button("Export the standings…", self._export_table)
         self.update_button = button("Export the update…", self._export_update, "primary")
         table = panel("Standings", self.rows, row(STRETCH, self.table_button))
@@ -61,7 +61,8 @@ class StandingsPage(Page):
         self._preview()
 
     def _cells(self, standing: Standing) -> list[str]:
-        member, rulings = standing.member, self.league.settings.rulings(self.rules)
+        member = standing.member
+        rulings = self.league.settings.rulings(self.rules)
         review = Review.of(self.rules, member.sheet(self.rules), member.name, rulings)
         figures = (review.figure(id_).text for id_ in self._columns)
         return [str(standing.rank), member.name, *record_of(standing), *figures]
@@ -72,17 +73,15 @@ class StandingsPage(Page):
 
     def _preview(self) -> None:
         """Every changed sheet is wound back twice, which in a large league takes a while."""
-        if self._job:
-            self._job.cancel()
         self._document = None
         self.update_button.setEnabled(False)
-        league, rules, span = self.league, self.rules, (self.first.day, self.last.day)
-        self._job = Job(
-            self,
-            lambda _: update_document(league.name, rules, league.standings.update(rules, *span)),
-            self._show_update,
-            self.preview.setPlainText,
-        )
+        first, last = self.first.day, self.last.day
+
+        def write(report: Report) -> Document:
+            update = self.league.standings.update(self.rules, first, last, report)
+            return update_document(self.league.name, self.rules, update)
+
+        self.in_background(write, self._show_update, self.preview.setPlainText)
 
     def _show_update(self, document: Document) -> None:
         self._document = document
@@ -90,8 +89,8 @@ class StandingsPage(Page):
         self.update_button.setEnabled(True)
 
     def _export_table(self) -> None:
-        name, today = self.league.name, self.league.calendar.today()
-        document = standings_document(name, self.rules, self.rows.things, today)
+        today = self.league.calendar.today()
+        document = standings_document(self.league.name, self.rules, self.rows.things, today)
         exporting.commands.export_document(self.desk, document, f"Standings, {today}")
 
     def _export_update(self) -> None:

@@ -20,7 +20,8 @@ class TeamsPage(Page):
         super().__init__(desk, rules)
         assert rules.between.teams is not None
         self._word = rules.fields[rules.between.teams.field].label
-        word, safe = in_sentence(self._word), rules.between.teams.safe
+        word = in_sentence(self._word)
+        safe = rules.between.teams.safe
         self.teams: Rows[Team] = Rows(
             self.title_for(rules),
             (self._word, "Members", *([f"Safe ({safe})"] if safe else [])),
@@ -42,14 +43,10 @@ class TeamsPage(Page):
         self.expel_button = button("Expel…", self._expel)
         self.pay_button = button("Pay in…", lambda: self._move_money(paying_in=True))
         self.draw_button = button("Take out…", lambda: self._move_money(paying_in=False))
-        parts = [
-            (panel("Members", self.members, row(self.add_button, self.expel_button, STRETCH)), 1)
-        ]
-        parts.append(
-            (panel("Safe", self.ledger, row(self.pay_button, self.draw_button, STRETCH)), 1)
-        )
-        side = split(desk.preferences, "teams-side", *parts, vertical=True)
-        parts[1][0].setVisible(bool(safe))
+        members = panel("Members", self.members, row(self.add_button, self.expel_button, STRETCH))
+        money = panel("Safe", self.ledger, row(self.pay_button, self.draw_button, STRETCH))
+        side = split(desk.preferences, "teams-side", (members, 1), (money, 1), vertical=True)
+        money.setVisible(bool(safe))
         listed = panel(
             self.title_for(rules), self.teams, row(self.rename_button, STRETCH, self.new_button)
         )
@@ -87,36 +84,30 @@ class TeamsPage(Page):
         self.ask("Add a member", "Add", work, name, fighter, about=about)
 
     def _rename(self) -> None:
-        if team := self.teams.chosen:
-            name, teams = line("New name", team.name), self.league.teams
-            about = "Taking the name of another merges the two."
-            self.ask(
-                "Rename",
-                "Rename",
-                lambda _: teams.rename(self.rules, team.name, name.text()),
-                name,
-                about=about,
-            )
+        if (team := self.teams.chosen) is None:
+            return
+        name = line("New name", team.name)
+
+        def work(_: str) -> None:
+            self.league.teams.rename(self.rules, team.name, name.text())
+
+        self.ask("Rename", "Rename", work, name, about="Taking the name of another merges the two.")
 
     def _expel(self) -> None:
-        if member := self.members.chosen:
-            why, teams = (
-                line("Reason", placeholder="Kept in the fighter's history"),
-                self.league.teams,
-            )
-            about = f"{member.name} leaves the {in_sentence(self._word)}."
-            self.ask(
-                "Expel",
-                "Expel",
-                lambda _: teams.expel(self.rules, member.id, why.text()),
-                why,
-                about=about,
-            )
+        if (member := self.members.chosen) is None:
+            return
+        why = line("Reason", placeholder="Kept in the fighter's history")
+
+        def work(_: str) -> None:
+            self.league.teams.expel(self.rules, member.id, why.text())
+
+        about = f"{member.name} leaves the {in_sentence(self._word)}."
+        self.ask("Expel", "Expel", work, why, about=about)
 
     def _move_money(self, *, paying_in: bool) -> None:
-        team, amount, note = self.teams.chosen, line("Amount"), line("For")
-        if team is None:
+        if (team := self.teams.chosen) is None:
             return
+        amount, note = line("Amount"), line("For")
 
         def work(force: str) -> None:
             number = read_number(amount.text())

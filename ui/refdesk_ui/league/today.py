@@ -1,8 +1,9 @@
 """The Today page: who may fight on a day and in what condition, and what awaits the referee."""
 
-from datetime import date
+from collections.abc import Iterator
 
 from refdesk.fight.actions import full_stop
+from refdesk.league import League
 from refdesk.league.calendar import long_date
 from refdesk.league.challenges import Progress
 from refdesk.league.condition import carried_pools
@@ -14,10 +15,13 @@ from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.league.page import Page, panel
 from refdesk_ui.widgets.asking import DayBox, line
 from refdesk_ui.widgets.controls import Picker, button
+from refdesk_ui.widgets.jobs import Report
 from refdesk_ui.widgets.layout import STRETCH, row, split
 from refdesk_ui.widgets.rows import BAD, GOOD, Rows
 from refdesk_ui.widgets.text import label
 from refdesk_ui.widgets.working import WorkingPane
+
+_MOST_WAITING = 6
 
 
 class TodayPage(Page):
@@ -64,11 +68,18 @@ class TodayPage(Page):
         return "Today"
 
     def refresh(self) -> None:
-        was, self._today = self._today, self.league.calendar.today()
-        if self.day.day == was:
-            self.day.set_day(self._today)
+        today = self.league.calendar.today()
+        if self.day.day == self._today:
+            self.day.set_day(today)
+        self._today = today
         self._list_fighters()
-        self.waiting.setText("\n\n".join(self._agenda()) or "Nothing is waiting for you.")
+        self.survey(lambda report: [*_agenda(self.league, self.rules, report)], self._show_agenda)
+
+    def _show_agenda(self, items: list[str]) -> None:
+        if len(items) > _MOST_WAITING:
+            shown = _MOST_WAITING - 1
+            items = [*items[:shown], f"And {len(items) - shown:,} more."]
+        self.waiting.setText("\n\n".join(items) or "Nothing is waiting for you.")
 
     def _list_fighters(self) -> None:
         self.rows.fill(self.league.roster.ids(self.search.text(), self.rules.id))
@@ -79,7 +90,8 @@ class TodayPage(Page):
 
     def _cells(self, fighter: int) -> list[str]:
         conditions, day = self.league.conditions, self.day.day
-        condition, whole = conditions.of(self.rules, fighter, day), ""
+        condition = conditions.of(self.rules, fighter, day)
+        whole = ""
         if condition.wounds:
             on = conditions.whole_on(self.rules, fighter, day)
             whole = long_date(on) if on else "No date yet"
@@ -108,34 +120,6 @@ class TodayPage(Page):
                 "\n".join(story) or "At full strength, and no limit of their own is in the way.",
             )
 
-    def _agenda(self) -> list[str]:
-        league, rules = self.league, self.rules
-        items = [
-            f"{each.challenger.name} v {each.challenged.name}: {each.progress.value}."
-            for each in league.challenges.all(rules)
-            if each.progress in (Progress.OVERDUE, Progress.FORFEIT_DUE)
-        ]
-        items += [
-            f"Fight {each.number}, {each.title}, is over. Its wounds count once it is settled."
-            for each in league.fights.listings(Stage.OVER)
-            if each.game == rules.id
-        ]
-        items += [
-            f"Fight {n}'s result is held until {long_date(d)}."
-            for n, d in league.fights.held(rules.id)
-        ]
-        ready: dict[tuple[int, date], str] = {
-            (each.fighter, each.day): league.roster.get(each.fighter).name
-            for each in league.history.unfinished(rules.id, self._today)
-        }
-        upgrade = rules.between.upgrade
-        items += [
-            f"{upgrade} for {name} ends on {long_date(day)}." for (_, day), name in ready.items()
-        ]
-        if pending := len(league.approvals.pending(rules)):
-            items.append(f"{pending} approval{' is' if pending == 1 else 's are'} pending.")
-        return items if len(items) <= 6 else [*items[:5], f"And {len(items) - 5} more."]
-
     def _set_condition(self) -> None:
         fighter, day = self.rows.chosen, self.day.day
         if fighter is None:
@@ -159,3 +143,23 @@ class TodayPage(Page):
         dialog.kind.pick(self.kind.picked)
         dialog.date.set_day(self.day.day)
         dialog.open()
+
+
+def _agenda(league: League, rules: Ruleset, report: Report) -> Iterator[str]:
+    """What is waiting for the referee, a sentence each."""
+    for challenge in league.challenges.all(rules):
+        if challenge.progress in (Progress.OVERDUE, Progress.FORFEIT_DUE):
+            pair = " v ".join(member.name for member in challenge.fighters)
+            yield f"{pair}: {challenge.progress.value}."
+    for fight in league.fights.listings(Stage.OVER):
+        if fight.game == rules.id:
+            named = f"Fight {fight.number}, {fight.title}"
+            yield f"{named}, is over. Its wounds count once it is settled."
+    for number, day in league.fights.held(rules.id):
+        yield f"Fight {number}'s result is held until {long_date(day)}."
+    upgrades = league.history.unfinished(rules.id, league.calendar.today())
+    for fighter, day in dict.fromkeys((each.fighter, each.day) for each in upgrades):
+        name = league.roster.get(fighter).name
+        yield f"{rules.between.upgrade} for {name} ends on {long_date(day)}."
+    if pending := len(league.approvals.pending(rules, report)):
+        yield f"{pending:,} approval{' is' if pending == 1 else 's are'} pending."

@@ -1,6 +1,7 @@
 """The Tournaments page: who is left, the picks in the order posted, the fights, and the prize."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QStackedWidget
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QPushButton, QStacke
 from refdesk.fight.questions import listed
 from refdesk.formula.numbers import read_number, show_number, write_number
 from refdesk.formula.values import in_sentence
+from refdesk.league.roster import Member
 from refdesk.league.tournament import Contender, Pick, Place, Tournament
 from refdesk.rules.model import Ruleset
 from refdesk_ui.desk import Desk
@@ -18,14 +20,43 @@ from refdesk_ui.widgets.layout import STRETCH, Empty, column, holding, row, spli
 from refdesk_ui.widgets.rows import BAD, Rows
 from refdesk_ui.widgets.text import label
 
+_MOST_OPENED = 4
+"""Of the fights that start together. A board takes a while to build."""
+
+
+class _Entrants(QListWidget):
+    def __init__(self, members: list[Member], ticked: set[int]) -> None:
+        super().__init__()
+        self.setAccessibleName("Entrants")
+        self.setProperty("role", "boxed")
+        self.setUniformItemSizes(True)
+        self._ids = [member.id for member in members]
+        for member in members:
+            item = QListWidgetItem(member.name)
+            item.setCheckState(
+                Qt.CheckState.Checked if member.id in ticked else Qt.CheckState.Unchecked
+            )
+            self.addItem(item)
+
+    @property
+    def ticked(self) -> list[int]:
+        return [
+            id_
+            for place, id_ in enumerate(self._ids)
+            if self.item(place).checkState() is Qt.CheckState.Checked
+        ]
+
 
 class TournamentsPage(Page):
     def __init__(self, desk: Desk, rules: Ruleset) -> None:
         super().__init__(desk, rules)
         assert rules.between.tournaments is not None
-        self._terms, self._tournaments = rules.between.tournaments, self.league.tournaments
+        self._terms = rules.between.tournaments
+        self._tournaments = self.league.tournaments
         self._prize = rules.fields[self._terms.prize_field].label
         self.current: Tournament | None = None
+        self._names: dict[int | None, str] = {}
+        self._last_left: Contender | None = None
         self.which = Picker("Tournament")
         self.which.currentIndexChanged.connect(self._show_current)
         self.status = label(role="prompt", wrap=True)
@@ -99,33 +130,45 @@ class TournamentsPage(Page):
         return button(text, lambda: self.attempt(lambda: self.current and work(self.current)), role)
 
     def _cells(self, contender: Contender) -> list[str]:
-        is_last = self.current is not None and [contender] == [*self.current.left]
-        is_done = is_last and contender.place is Place.FREE
-        return [contender.member.name, "The last one left"] if is_done else _contender(contender)
+        name, standing = contender.member.name, contender.place.value.capitalize()
+        if contender is self._last_left and contender.place is Place.FREE:
+            return [name, "The last one left"]
+        if contender.fight:
+            standing += f" (fight {contender.fight})"
+        return [name, standing if contender.is_left else f"{BAD} {standing}"]
 
     def _show_current(self) -> None:
         id_ = self.which.picked
         current = self.current = self._tournaments.get(id_) if isinstance(id_, int) else None
         if current is None:
             return
+        left = current.left
+        self._names = {each.member.id: each.member.name for each in current.contenders}
+        self._last_left = left[0] if len(left) == 1 else None
         self.contenders.fill(sorted(current.contenders, key=lambda each: not each.is_left))
         self.picks.fill(current.picks)
-        self.picker.offer_fighters(c.member for c in current.left if c.place is Place.FREE)
-        self.target.offer_fighters(c.member for c in current.left if c.place is not Place.FINISHED)
+        self.picker.offer_fighters(c.member for c in left if c.place is Place.FREE)
+        self.target.offer_fighters(c.member for c in left if c.place is not Place.FINISHED)
         if self.target.picked == self.picker.picked and self.target.count():
             self.target.setCurrentIndex((self.target.currentIndex() + 1) % self.target.count())
-        prize = f"{show_number(current.prize)} {in_sentence(self._prize)}"
-        left = f"{len(current.left)} of {len(current.contenders)} left, for {prize}."
-        won = f"{current.champion} won {prize}."
-        if len(current.left) > 1:
+        self.status.setText(self._status(current))
+
+    def _status(self, tournament: Tournament) -> str:
+        prize = f"{show_number(tournament.prize)} {in_sentence(self._prize)}"
+        left = len(tournament.left)
+        if not tournament.champion:
+            return f"{left:,} of {len(tournament.contenders):,} left, for {prize}."
+        won = f"{tournament.champion} won {prize}."
+        if left > 1:
             won += " A fight has changed since. Take back the prize to play on."
-        self.status.setText(won if current.champion else left)
+        return won
 
     def _enable(self) -> None:
         current, chosen = self.current, self.contenders.chosen
         if current is None:
             return
-        is_on, is_decided = not current.champion, len(current.left) == 1
+        is_on = not current.champion
+        is_decided = self._last_left is not None
         can_pick = is_on and not is_decided and any(c.place is Place.FREE for c in current.left)
         for picking in (self.picker, self.target, self.pick_button):
             picking.setEnabled(can_pick)
@@ -140,8 +183,7 @@ class TournamentsPage(Page):
         self.withdraw_button.setEnabled(is_on and place in (Place.FREE, Place.WITHDRAWN))
 
     def _name(self, fighter: int | None) -> str:
-        contender = self.current.contender(fighter) if self.current else None
-        return contender.member.name if contender else "Someone since removed"
+        return self._names.get(fighter, "Someone since removed")
 
     def _pick_cells(self, pick: Pick) -> list[str]:
         assert self.current is not None
@@ -159,23 +201,21 @@ class TournamentsPage(Page):
             self.desk.show_fight(chosen.fight)
 
     def _create(self) -> None:
-        today, members = self.league.calendar.today(), self.fighters()
-        name, day = line("Name", f"{today:%B %Y}"), DayBox("Day", today)
+        eligible = partial(self._tournaments.eligible, self.rules)
+        self.survey(eligible, self._ask_for_entrants, "Finding who may enter…")
+
+    def _ask_for_entrants(self, eligible: list[Member]) -> None:
+        today = self.league.calendar.today()
+        name = line("Name", f"{today:%B %Y}")
+        day = DayBox("Day", today)
         prize = line(f"Prize ({in_sentence(self._prize)})", write_number(self._terms.prize))
-        due = {member.id for member in self._tournaments.eligible(self.rules)}
-        entrants = QListWidget()
-        entrants.setAccessibleName("Entrants")
-        entrants.setProperty("role", "boxed")
-        states = (Qt.CheckState.Unchecked, Qt.CheckState.Checked)
-        for member in members:
-            QListWidgetItem(member.name, entrants).setCheckState(states[member.id in due])
+        entrants = _Entrants(self.fighters(), {member.id for member in eligible})
 
         def work(force: str) -> None:
-            ticked = [
-                m.id for at, m in enumerate(members) if entrants.item(at).checkState() is states[1]
-            ]
             amount = read_number(prize.text())
-            self._tournaments.create(self.rules, name.text(), day.day, ticked, amount, force)
+            self._tournaments.create(
+                self.rules, name.text(), day.day, entrants.ticked, amount, force
+            )
             self.day.set_day(day.day)
 
         self.ask("New tournament", "Create", work, name, day, prize, entrants)
@@ -200,7 +240,7 @@ class TournamentsPage(Page):
             started = self._tournaments.begin(
                 self.rules, self.current.id, self.day.day, referee, force
             )
-            for kept in reversed(started):
+            for kept in reversed(started[:_MOST_OPENED]):
                 self.desk.show_fight(kept.number)
 
     def _withdraw(self, tournament: Tournament) -> None:
@@ -212,9 +252,3 @@ class TournamentsPage(Page):
             self._tournaments.take_back_prize(self.rules, tournament.id)
         else:
             self._tournaments.award_prize(self.rules, tournament.id, self.day.day)
-
-
-def _contender(contender: Contender) -> list[str]:
-    standing = contender.place.value.capitalize()
-    standing += f" (fight {contender.fight})" if contender.fight else ""
-    return [contender.member.name, standing if contender.is_left else f"{BAD} {standing}"]
