@@ -5,9 +5,10 @@ python benchmarks/odds.py
 
 import resource
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
+from itertools import combinations
 from random import Random
 from statistics import median
 from time import process_time
@@ -50,9 +51,13 @@ def milliseconds(work: Callable[[], object], times: int) -> float:
     return median(taken) * 1000
 
 
-def duel(game: str, *names: str) -> State:
+def fight(game: str, *sides: Sequence[str]) -> State:
     sheets = SAMPLES["fighters"][game]
-    entrants = tuple(Entrant(name, sheets[name]) for name in names or list(sheets)[:2])
+    entrants = tuple(
+        Entrant(name, sheets[name], side=f"Side {number}")
+        for number, side in enumerate(sides, 1)
+        for name in side
+    )
     return start(load_ruleset(game), Setup(entrants)).state
 
 
@@ -89,24 +94,31 @@ def odds_for_list(state: State) -> None:
 
 def lists_of_choices() -> None:
     print("Listing the choices with their odds, the slowest list in a fight (target 100 ms):")
-    for game in SAMPLES["fighters"]:
-        first = duel(game)
+    for game, (one, other, *_) in SAMPLES["fighters"].items():
+        first = fight(game, [one], [other])
         states = [first, *(played.state for played in Flight(Autopilot(), first, Random(1)))]
         asking = [state for state in states if question(state).actions]
         slowest = max((milliseconds(partial(odds_for_list, s), 3) for s in asking), default=None)
         print(f"  {game}: " + ("no board" if slowest is None else f"{slowest:.1f} ms"))
 
 
-def duels() -> None:
+def seconds(state: State, fights: int) -> float:
+    return milliseconds(partial(play_matchup, state, fights, seed=1), 1) / 1000
+
+
+def matchups() -> None:
+    team = ("Corvin", "Isolde", "Pike")
     print("1,000 level-10 tub duels (target 20 s and 200 MB):")
-    for names in (("Corvin", "Isolde"), ("Corvin", "Pike"), ("Isolde", "Pike"), ("Pike", "Pike")):
-        taken = milliseconds(partial(play_matchup, duel("tub", *names), 1_000, 1), 1)
-        print(f"  {' v '.join(names)}: {taken / 1000:.1f} s")
+    for one, other in (*combinations(team, 2), ("Pike", "Pike")):
+        print(f"  {one} v {other}: {seconds(fight('tub', [one], [other]), 1_000):.1f} s")
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     print(f"  peak memory: {peak / (2**20 if sys.platform == 'darwin' else 2**10):.0f} MB")
+    print("Those three against their doubles:")
+    print(f"  one fight: {seconds(fight('tub', team, team), 1):.1f} s")
+    print(f"  ten fights: {seconds(fight('tub', team, team), 10):.1f} s")
 
 
 if __name__ == "__main__":
     opposed_pools()
     lists_of_choices()
-    duels()
+    matchups()

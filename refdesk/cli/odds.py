@@ -50,10 +50,11 @@ def odds(context: click.Context, script: Path, as_json: bool, league_path: Path 
 
 
 def stage(path: Path, league_path: Path | None) -> Staged:
-    script, status = load_script(path), 0
+    script = load_script(path)
     with script.node["fighters"].blamed():
         setup, memory = _in_league(script, league_path) if league_path else (script.setup, {})
         fight = Fight.begin(script.rules, setup)
+    status = 0
     for number, beat in enumerate(perform(script, fight), 1):
         fight = beat.fight
         for fault in beat.faults:
@@ -65,7 +66,8 @@ def stage(path: Path, league_path: Path | None) -> Staged:
 def _in_league(script: Script, path: Path) -> tuple[Setup, Mapping[str, Plain]]:
     from refdesk.league import League  # peewee takes longer to import than most odds to work out
 
-    rules, entrants = script.rules, list(script.setup.entrants)
+    rules = script.rules
+    entrants = list(script.setup.entrants)
     with League(path) as league:
         for seat, given in enumerate(entrants):
             if not given.sheet:

@@ -53,7 +53,7 @@ def simulate(
         tally = play_matchup(staged.fight.state, fights, seed, staged.memory)
         lines = [json.dumps(_wins(tally))] if as_json else [*_told(staged.fight, tally, seed)]
     else:
-        lines = [*_swept(staged, vary, fights, seed, as_json)]
+        lines = [*_swept(staged, vary, fights, seed, as_json=as_json)]
     click.echo("\n".join(lines))
     context.exit(staged.status)
 
@@ -82,12 +82,12 @@ def _rates(tally: Tally) -> Iterator[str]:
         yield f"  Undecided: {wording.undecided(tally)}"
 
 
-def _swept(staged: Staged, vary: str, fights: int, seed: int, as_json: bool) -> Iterator[str]:
+def _swept(staged: Staged, vary: str, fights: int, seed: int, *, as_json: bool) -> Iterator[str]:
     fight = staged.fight
     if fight.entries:
         raise InputError("--vary changes how the fight starts, so its script can have no entries.")
     dial, values = _read_variation(fight, vary)
-    tallies = sweep(fight.rules, fight.setup, dial, values, fights, seed, staged.memory)
+    tallies = sweep(dial.starts(fight.rules, fight.setup, values), fights, seed, staged.memory)
     for value, tally in zip(values, tallies, strict=True):
         if as_json:
             yield json.dumps({"value": json_value(value), **_wins(tally)})

@@ -99,7 +99,7 @@ def test_a_sweep_shows_the_win_rate_rising_with_a_stat(trial):
     fight, reported = trial(SUDDEN_DEATH), []
     dial = dial_of(fight, "Ann's skill")
     values = dial.values("0", "6", "3")
-    tallies = sweep(fight.rules, fight.setup, dial, values, 40, 1, report=reported.append)
+    tallies = sweep(dial.starts(fight.rules, fight.setup, values), 40, 1, report=reported.append)
     none, some, all_ = (tally.sides[0].wins for tally in tallies)
     assert 0 == none < some < all_ == 40
     assert sorted(set(reported)) == list(range(120))

@@ -82,7 +82,8 @@ def _moved(trial: Trial, then: State, now: State) -> Trial:
 
 
 def _shifted(state: State, shifts: list[Number]) -> State:
-    moved, vital = state.fork(), state.rules.vital
+    moved = state.fork()
+    vital = state.rules.vital
     for fighter, shift in zip(state.fighters, shifts, strict=True):
         if vital is not None and shift:
             moved.pools[fighter.ref, vital.id] = vital_of(state, fighter) + shift

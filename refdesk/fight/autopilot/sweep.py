@@ -1,6 +1,6 @@
 """Sweeps: one matchup played again for each value of a stat or a ruling."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 
 from msgspec import Struct
@@ -10,6 +10,7 @@ from refdesk.errors import InputError, Refused
 from refdesk.fight.autopilot.matchup import Tally, play_matchup
 from refdesk.fight.engine import start
 from refdesk.fight.entries import Plain, Setup
+from refdesk.fight.state import State
 from refdesk.formula.numbers import Number, exact, magnitude
 from refdesk.formula.values import Kind, Value, in_sentence, possessive
 from refdesk.rules.fields import Field, Form
@@ -45,9 +46,20 @@ class Dial(Struct, frozen=True):
         )
         return replace(setup, entrants=tuple(entrants))
 
+    def starts(self, rules: Ruleset, setup: Setup, values: Iterable[Value]) -> list[State]:
+        """How the fight starts at each value. Raises `Refused` if a rule forbids any of them."""
+        states = []
+        for value in values:
+            try:
+                states.append(start(rules, self.turned(setup, value)).state)
+            except Refused as refusal:
+                raise Refused(f"With {self.title} at {self.field.show(value)}: {refusal}") from None
+        return states
+
     def usual_range(self, setup: Setup) -> tuple[Number, Number]:
         """About half its present value to either side, within what the field allows."""
-        now, least, most = self.now(setup), self.field.least, self.field.most
+        now = self.now(setup)
+        least, most = self.field.least, self.field.most
         middle = now if isinstance(now, Number) else 0
         half = Fraction(magnitude(middle), 2)
         if self.field.form is Form.PERCENT:
@@ -64,10 +76,12 @@ class Dial(Struct, frozen=True):
         """Every choice or, for a number, from `low` to `high`. Raises `InputError`."""
         if not self.is_number:
             return [*self.field.options] or [False, True]
-        first, last = self._number(low, "From"), self._number(high, "To")
+        first = _read(self.field, low, "From")
+        last = _read(self.field, high, "To")
         if last <= first:
             raise InputError(f"{self.title}: the range must run from a lower value to a higher.")
-        stride = self._number(step, "Step") if step else self._usual_step(last - first)
+        unbounded = replace(self.field, least=None, most=None)
+        stride = _read(unbounded, step, "Step") if step else self._usual_step(last - first)
         if stride <= 0:
             raise InputError("Step: it must be above 0.")
         if (count := (last - first) // stride + 1) > MOST_POINTS:
@@ -76,15 +90,15 @@ class Dial(Struct, frozen=True):
             )
         return [exact(first + place * stride) for place in range(count)]
 
-    def _number(self, given: Plain, label: str) -> Number:
-        field = replace(self.field, label=label, optional=False)
-        number = (replace(field, least=None, most=None) if label == "Step" else field).read(given)
-        assert isinstance(number, Number)
-        return number
-
     def _usual_step(self, span: Number) -> Number:
         step = Fraction(span, _USUAL_POINTS - 1)
         return max(1, round(step)) if self.field.form is Form.WHOLE else step
+
+
+def _read(field: Field, given: Plain, label: str) -> Number:
+    number = replace(field, label=label, optional=False).read(given)
+    assert isinstance(number, Number)
+    return number
 
 
 def dials(rules: Ruleset, setup: Setup) -> list[Dial]:
@@ -101,23 +115,18 @@ def dials(rules: Ruleset, setup: Setup) -> list[Dial]:
 
 
 def sweep(
-    rules: Ruleset,
-    setup: Setup,
-    dial: Dial,
-    values: list[Value],
+    starts: Iterable[State],
     fights: int,
     seed: int,
     memory: Mapping[str, Plain] | None = None,
     report: Callable[[int], object] = lambda _: None,
 ) -> list[Tally]:
-    """A tally for each value. `report` is told the fights finished, over all of them."""
+    """A tally for each start. `report` is told the fights finished, over all of them."""
     tallies: list[Tally] = []
-    for value in values:
-        try:
-            state = start(rules, dial.turned(setup, value)).state
-        except Refused as refusal:
-            raise Refused(f"With {dial.title} at {dial.field.show(value)}: {refusal}") from None
-        tallies.append(
-            play_matchup(state, fights, seed, memory, lambda n: report(len(tallies) * fights + n))
-        )
+
+    def report_overall(finished: int) -> None:
+        report(len(tallies) * fights + finished)
+
+    for state in starts:
+        tallies.append(play_matchup(state, fights, seed, memory, report_overall))
     return tallies

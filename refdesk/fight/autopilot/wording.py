@@ -1,15 +1,13 @@
 """A matchup's results in words, the same for the window and the command line."""
 
-from collections.abc import Iterable, Iterator
-from fractions import Fraction
-
 from refdesk.fight.autopilot.matchup import Side, Tally, mean
 from refdesk.fight.autopilot.pilot import Stop
-from refdesk.fight.odds.wording import percent
-from refdesk.formula.numbers import exact, show_number
+from refdesk.fight.odds.reading import once_each, within
+from refdesk.fight.odds.wording import percent, roughly
+from refdesk.formula.numbers import show_number
 from refdesk.formula.values import in_sentence
-from refdesk.rules import steps as s
 from refdesk.rules.model import Ruleset
+from refdesk.rules.steps import Action
 
 WHOSE_RATES = (
     "These are the autopilot's win rates, with it playing every side. "
@@ -39,17 +37,18 @@ def undecided(tally: Tally) -> str:
 def lengths(tally: Tally, rules: Ruleset) -> str:
     if not tally.lengths:
         return "No fight came to an end."
-    word, first, last = rules.display.round, min(tally.lengths), max(tally.lengths)
+    word = rules.display.round
+    first, last = min(tally.lengths), max(tally.lengths)
     if first == last:
         return f"Fights ended in {word} {first:,}."
-    average = _about(mean(tally.lengths))
+    average = show_number(roughly(mean(tally.lengths)))
     return f"Fights ended in {word} {average} on average, from {first:,} to {last:,}."
 
 
 def left(side: Side, rules: Ruleset) -> str:
     if not side.wins or rules.vital is None:
         return ""
-    amount = f"{_about(mean(side.left))} of {show_number(side.whole)}"
+    amount = f"{show_number(roughly(mean(side.left)))} of {show_number(side.whole)}"
     return f"{side.name}: {amount} {in_sentence(rules.vital.label)} left after a win, on average."
 
 
@@ -57,34 +56,15 @@ def caveats(*tallies: Tally) -> list[str]:
     return [WHOSE_RATES, *([] if any(tally.has_dice for tally in tallies) else [NO_DICE])]
 
 
+@once_each
 def unguessed(rules: Ruleset) -> list[str]:
     """A warning for each choice that rests on a judgement which only the referee can make."""
     return list(
         dict.fromkeys(
             f"The autopilot uses {action.label} only where you have already "
             f"given its “{asked.field.label}”."
-            for action in _with_answers(rules.actions.values())
+            for action in within(rules.actions, Action)
             for asked in action.inputs
             if asked.remember_for and not (asked.default or asked.suggest)
         )
     )
-
-
-def _with_answers(actions: Iterable[s.Action]) -> Iterator[s.Action]:
-    for action in actions:
-        yield action
-        yield from _answers_in(action.steps)
-
-
-def _answers_in(steps: s.Steps) -> Iterator[s.Action]:
-    for step in steps:
-        if isinstance(step, s.Ask):
-            yield from _with_answers(step.answers.values())
-        elif isinstance(step, s.If):
-            yield from _answers_in(step.then + step.otherwise)
-        elif isinstance(step, s.ForEach):
-            yield from _answers_in(step.steps)
-
-
-def _about(number: Fraction) -> str:
-    return show_number(exact(round(number, 1 if number < 100 else 0)))

@@ -14,6 +14,7 @@ from refdesk.fight.odds.naming import differences
 from refdesk.fight.odds.reading import once_each, within
 from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding, end_of_action
+from refdesk.fight.odds.worth import vital_of
 from refdesk.fight.questions import listed
 from refdesk.fight.run import Run
 from refdesk.fight.state import AwaitAnswer, AwaitDeclarations, AwaitRoll, State
@@ -149,10 +150,11 @@ def _outcomes(before: State, ends: list[Branch]) -> tuple[Outcome, ...]:
 
 def _effects(before: State, after: State) -> list[str]:
     """What happened, for rules that don't put it into words."""
-    vital, effects = before.rules.vital, []
+    vital = before.rules.vital
+    effects = []
     for was, now in zip(before.fighters, after.fighters, strict=True):
-        old, new = (s.pools[was.ref, vital.id] if vital else None for s in (before, after))
-        if vital and isinstance(old, Number) and isinstance(new, Number) and old != new:
+        old, new = vital_of(before, was), vital_of(after, now)
+        if vital and old != new:
             verb = "loses" if new < old else "gains"
             effects.append(f"{now.name} {verb} {in_sentence(vital.label)}")
         gained = (status for status in now.statuses if status.serial > before.serial)

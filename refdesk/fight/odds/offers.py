@@ -47,13 +47,16 @@ def _stand_ins(action: Action) -> Mapping[str, Plain]:
 def _paid_for(action: Action) -> list[Input]:
     priced = set(names_in(action.costs))
     for let in reversed(action.lets):
-        priced |= names_in(let.formula) if let.id in priced else set()
+        if let.id in priced:
+            priced |= names_in(let.formula)
     return [each for each in action.inputs if each.id in priced and each.type.kind is Kind.NUMBER]
 
 
 def _amounts(state: State, action: Action, entry: Act, amount: Input) -> list[Plain]:
     """The most that the fighter can pay for, and half of that."""
-    field, run, env = amount.field, Run(state), input_env(state, action, entry)
+    field = amount.field
+    run = Run(state)
+    env = input_env(state, action, entry)
     unit = field.read("1%") if field.form is Form.PERCENT and not field.least else 1
     assert isinstance(unit, Number)
 

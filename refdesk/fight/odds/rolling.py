@@ -102,7 +102,8 @@ class Roller:
 
     def _sample(self, branch: Branch, task: AwaitRoll) -> None:
         self.has_sampled = True
-        cases, dice, draw = branch.cases, task.dice, self._random.choices
+        cases, dice = branch.cases, task.dice
+        draw = self._random.choices
         count = max(_FEWEST_SAMPLES, ceil(self._effort.samples * cases.chance))
         whole = sum(cases.weights)
         rows = draw(range(len(cases)), [weight / whole for weight in cases.weights], k=count)

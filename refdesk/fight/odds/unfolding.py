@@ -64,7 +64,8 @@ class Unfolding:
 
     def with_answers(self, branch: Branch, before: t.State) -> list[Branch]:
         """Put at once the questions that have been left for a later turn since `before`."""
-        state, known = branch.state, set(map(id, before.waiting))
+        state = branch.state
+        known = set(map(id, before.waiting))
         depth = len(state.agenda)
         for waiting in reversed(state.waiting):
             if id(waiting) not in known:
@@ -112,20 +113,24 @@ class Unfolding:
     def _answer(self, branch: Branch, task: t.AwaitAnswer) -> list[Branch]:
         state = branch.state
         branch.forget(still_needed(state.agenda))
-        cases, needed = branch.cases, needed_to_choose(task.ask)
+        cases = branch.cases
+        needed = needed_to_choose(task.ask)
         seen = [cases.columns[at] for key, at in open_names(state.names).items() if key in needed]
         if len(parts := cases.split_by(seen)) > 1:
             return [branch.fork(part) for part in parts]
-        begun, name = _legal_answers(branch, task), state.fighters[task.seat].name
+        begun = _legal_answers(branch, task)
+        name = state.fighters[task.seat].name
+        if not begun:
+            self.unanswered[name] = None
         if len(begun) < 2:
-            self.unanswered |= {} if begun else {name: None}
             return begun
         self.choosers[name] = None
         # Each case is numbered, so that its share of each answer's results can be found again.
         numbered, mark = cases.with_column(range(len(cases)))
         by_case = len(cases) <= self._effort.most_answers
         for answer in begun:
-            answer.cases, answer.held = numbered, branch.held + (mark.seat,) * by_case
+            answer.cases = numbered
+            answer.held = (*branch.held, mark.seat) if by_case else branch.held
         tried = [self.until([answer], len(state.agenda) - 1) for answer in begun]
         if by_case and self.is_exact:  # a sample is too thin to judge each case by
             ends = _best_in_each_case(tried, task.seat, mark.seat)
@@ -180,7 +185,8 @@ def _worth_in_each_case(ends: list[Branch], seat: int, numbers: int) -> dict[Val
     scale = lcm(*(end.cases.unit.denominator for end in ends))
     shares: dict[Value, list[tuple[int, float]]] = defaultdict(list)
     for end in ends:
-        unit, value = int(end.cases.unit * scale), worth(end.state, seat)
+        unit = int(end.cases.unit * scale)
+        value = worth(end.state, seat)
         for case, weight in zip(end.cases.columns[numbers], end.cases.weights, strict=True):
             shares[case].append((unit * weight, value))
     wholes = {case: sum(weight for weight, _ in parts) for case, parts in shares.items()}

@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from refdesk.fight.odds.forecast import Odds, Spread
-from refdesk.formula.numbers import exact, show_number, show_signed
+from refdesk.formula.numbers import Number, exact, show_number, show_signed
 from refdesk.formula.values import in_sentence, show
 
 SAMPLED = "Estimated from a sample, as the dice can fall in too many ways to count."
@@ -24,12 +24,16 @@ def fraction(chance: Fraction) -> str:
     return str(chance) if 1 < chance.denominator < 10**_MOST_DIGITS_SHOWN else ""
 
 
+def roughly(number: Fraction) -> Number:
+    return exact(round(number, 1 if abs(number) < 100 else 0))
+
+
 def average(spread: Spread) -> str:
     """`−9.3 HP`, or nothing for a pool that holds no number."""
     change = spread.expected_change
     if change is None:
         return ""
-    rounded = exact(round(change, 2 if abs(change) < 1 else 1 if abs(change) < 100 else 0))
+    rounded = exact(round(change, 2)) if abs(change) < 1 else roughly(change)
     return f"{show_signed(rounded)} {in_sentence(spread.label)}"
 
 
@@ -41,9 +45,11 @@ def expected_damage(odds: Odds) -> str:
 
 def in_brief(odds: Odds, chooser: str) -> str:
     """`Ann −9.3 HP on average · A hit 62% · A miss 38%`, for a row among the chooser's choices."""
-    about, shown = "" if odds.is_exact else "≈", odds.outcomes[:_MOST_IN_BRIEF]
+    about = "" if odds.is_exact else "≈"
+    shown = odds.outcomes[:_MOST_IN_BRIEF]
     parts = [expected_damage(odds), *(f"{e.name} {about}{percent(e.chance)}" for e in shown)]
-    parts += ["…"] if len(shown) < len(odds.outcomes) else []
+    if len(shown) < len(odds.outcomes):
+        parts.append("…")
     return " · ".join(part.removeprefix(f"{chooser} ") for part in parts if part)
 
 

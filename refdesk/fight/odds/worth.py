@@ -16,7 +16,8 @@ _HALF_FULL = 10
 
 
 def worth(state: State, seat: int) -> float:
-    side, total = state.fighters[seat].side, 0.0
+    side = state.fighters[seat].side
+    total = 0.0
     for fighter in state.fighters:
         if fighter.side == side:
             total += _own_worth(state, fighter) if fighter.out is None else 0

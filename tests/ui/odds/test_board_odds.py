@@ -3,7 +3,7 @@ from threading import Event, current_thread, main_thread
 import pytest
 
 from driving import log_text
-from refdesk.fight.entries import Act, Override, Roll
+from refdesk.fight.entries import Act, Entrant, Join, Override, Roll
 from refdesk_ui.odds import on_board
 from refdesk_ui.odds.autopilot import BoardAutopilot
 from refdesk_ui.odds.pane import OddsPane
@@ -101,6 +101,14 @@ def test_it_stands_in_for_a_fighter_and_pauses_after_an_undo(referee, qtbot):
     qtbot.waitUntil(lambda: len(board.fight.entries) == 3)
     referee.click(banner.button)
     assert not banner.isVisible()
+
+
+def test_it_lets_go_of_a_fighter_whose_joining_is_undone(referee):
+    board = referee.start("power-level", "Kestrel", "Brannoch")
+    board.enter(Join(Entrant("Wren")))
+    menu_item(board, "Always play Wren").trigger()
+    board.commands.undo.trigger()
+    assert not board.findChild(BoardAutopilot).banner.isVisible()
 
 
 def test_a_fight_played_out_is_stored_unsettled_and_undone_in_one_step(referee, qtbot):

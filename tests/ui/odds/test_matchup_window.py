@@ -79,6 +79,13 @@ def test_a_fighter_may_meet_their_double_with_an_ally(matchup):
     ]
 
 
+def test_a_picked_fighter_who_is_renamed_is_offered_under_the_new_name_only(referee, matchup):
+    picker = matchup.form.sides[0].pickers[0]
+    referee.league.roster.describe(picker.picked, name="Bran")
+    assert picker.currentText() == "Bran"
+    assert picker.findText("Brannoch") == -1
+
+
 def test_a_long_run_shows_its_progress_and_can_be_cancelled(qtbot, matchup):
     matchup.form.fights.setValue(1_000_000)
     before = matchup.view

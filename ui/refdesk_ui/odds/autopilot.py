@@ -66,8 +66,10 @@ class BoardAutopilot(QObject):
         self.menu.menuAction().setEnabled(bool(asked.who))
 
     def _refreshed(self) -> None:
-        entries = len(self._board.fight.log)
-        has_moved_on, self._entries = entries > self._entries, entries
+        fight = self._board.fight
+        has_moved_on = len(fight.log) > self._entries
+        self._entries = len(fight.log)
+        self.seats &= {fighter.seat for fighter in fight.state.fighters}  # a join may be undone
         self._enable()
         self._announce()
         if self._is_its_move() and has_moved_on:
@@ -84,10 +86,12 @@ class BoardAutopilot(QObject):
         return listed([self._board.fight.state.fighters[seat].name for seat in sorted(self.seats)])
 
     def _announce(self) -> None:
-        is_on = self.seats and self._board.fight.question.who
-        text = f"The autopilot plays {self._names()}." if is_on else ""
-        text = " ".join([text, *unguessed(self._board.fight.rules)]) if text else ""
-        self.banner.say(text, "info", ("Take over", self._take_over))
+        fight = self._board.fight
+        if self.seats and fight.question.who:
+            text = " ".join([f"The autopilot plays {self._names()}.", *unguessed(fight.rules)])
+            self.banner.say(text, "info", ("Take over", self._take_over))
+        else:
+            self.banner.clear()
 
     def _stand_in(self, seat: int, is_on: bool) -> None:
         self.seats = self.seats | {seat} if is_on else self.seats - {seat}
@@ -102,7 +106,7 @@ class BoardAutopilot(QObject):
 
     def _play_its_own(self) -> None:
         if self._is_its_move():
-            self._play(self.seats)
+            self._play(frozenset(self.seats))
 
     def _move(self) -> None:
         self._play({self._board.next.seat})
@@ -124,13 +128,14 @@ class BoardAutopilot(QObject):
 
     def _enter(self, flown: tuple[list[Entry], Stop]) -> None:
         entries, stop = flown
-        if stop not in (Stop.OVER, Stop.OTHERS):
+        is_stuck = stop not in (Stop.OVER, Stop.OTHERS)
+        if is_stuck:
             self.seats = set()
         if entries:
             self._board.attempt(lambda: self._board.enter(*entries))
             if not self.seats and self._board.notice.isHidden():
                 self._board.notice.say(" ".join(unguessed(self._board.fight.rules)), "info")
-        if stop not in (Stop.OVER, Stop.OTHERS):
+        if is_stuck:
             self.banner.say(stop.value, "warning", ("Dismiss", self.banner.clear))
 
     def _start(
@@ -161,7 +166,8 @@ class BoardAutopilot(QObject):
 def _fly(
     seats: Collection[int] | None, pilot: Autopilot, state: State, report: Report
 ) -> tuple[list[Entry], Stop]:
-    flight, entries = Flight(pilot, state, SystemRandom(), seats), []
+    flight = Flight(pilot, state, SystemRandom(), seats)
+    entries = []
     for played in flight:
         report(0, 0)
         assert played.entry is not None

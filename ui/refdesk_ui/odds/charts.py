@@ -19,6 +19,7 @@ from refdesk_ui.widgets.text import tip
 Weights = Mapping[Number, Number] | Mapping[Number, int] | Mapping[int, int]
 
 _MOST_COLUMNS = 16
+_WIDEST_COLUMN = 56
 _TEXT = 16
 """The height of a line of small text."""
 
@@ -53,17 +54,21 @@ def histogram(weights: Weights, side: int | None = None) -> list[Share]:
 
 def bands(weights: Weights, low: Number, high: Number, side: int | None = None) -> list[Share]:
     """A share for each band of a round width, such as 11–20, between these values."""
-    first, last, whole = ceil(low), ceil(high), sum(weights.values())
+    first, last = ceil(low), ceil(high)
+    whole = sum(weights.values())
     widths = (round_ * 10**power for power in count() for round_ in (1, 2, 5))
     width = next(each for each in widths if last - first < each * _MOST_COLUMNS)
     shares = dict.fromkeys(range((first - 1) // width, (last - 1) // width + 1), Fraction(0))
     for value, weight in weights.items():
         shares[(ceil(value) - 1) // width] += Fraction(weight, whole)
-    ends = ({max(n * width + 1, first): 0, min((n + 1) * width, last): 0} for n in shares)
     return [
-        Share("–".join(map(show_number, pair)), share, side=side)
-        for pair, share in zip(ends, shares.values(), strict=True)
+        Share(_span(max(band * width + 1, first), min((band + 1) * width, last)), share, side=side)
+        for band, share in shares.items()
     ]
+
+
+def _span(first: int, last: int) -> str:
+    return show_number(first) if first == last else f"{show_number(first)}–{show_number(last)}"
 
 
 class Chart(QWidget):
@@ -92,7 +97,9 @@ class ShareRows(Chart):
         self.setFixedHeight(len(shares) * self._row)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        c, width, line = theme.colours(), self.width(), self._pixels + 4
+        c = theme.colours()
+        width = self.width()
+        line = self._pixels + 4
         font, bold = theme.font(self._pixels), theme.font(self._pixels, bold=True)
         with QPainter(self) as painter:
             for place, share in enumerate(self.shares):
@@ -132,8 +139,10 @@ class Columns(Chart):
     def paintEvent(self, _: QPaintEvent) -> None:
         if not self.shares:
             return
-        c, font = theme.colours(), theme.font(11)
-        step, ground = self.width() / len(self.shares), self.height() - _TEXT - 1
+        c = theme.colours()
+        font = theme.font(11)
+        step = self.width() / len(self.shares)
+        ground = self.height() - _TEXT - 1
         tallest = max(self.shares, key=lambda share: share.value)
         label_width = max(width_of(share.label, font) for share in self.shares) + 8
         figure_width = max(width_of(percent(share.value), font) for share in self.shares) + 4
@@ -141,7 +150,8 @@ class Columns(Chart):
             painter.setPen(QColor(c.border))
             painter.drawLine(0, ground, self.width(), ground)
             for place, share in enumerate(self.shares):
-                middle, width = (place + 0.5) * step, min(step * 0.8, 56)
+                middle = (place + 0.5) * step
+                width = min(step * 0.8, _WIDEST_COLUMN)
                 height = float(share.value / tallest.value) * (ground - _TEXT)
                 height = max(height, 1) if share.value else 0
                 column = QRectF(middle - width / 2, ground - height, width, height)

@@ -27,7 +27,8 @@ class Curve(QWidget):
 
     def plot(self, series: Sequence[tuple[str, Sequence[Share]]], *, is_joined: bool) -> None:
         """Points for separate choices are not joined, as nothing lies between them."""
-        self.series, self._is_joined = series, is_joined
+        self.series = series
+        self._is_joined = is_joined
         told = (f"{name}. {', '.join(map(str, shares))}" for name, shares in series)
         self.setAccessibleDescription("\n".join(told))
         self.update()
@@ -53,7 +54,10 @@ class Curve(QWidget):
         )
 
     def _axes(self, painter: QPainter) -> None:
-        c, font, area, shares = theme.colours(), theme.font(12), self._area(), self.series[0][1]
+        c = theme.colours()
+        font = theme.font(12)
+        area = self._area()
+        _, shares = self.series[0]
         for rate in (Fraction(quarter, 4) for quarter in range(5)):
             y = round(self._point(0, rate).y())
             painter.setPen(QColor(c.outline if rate == Fraction(1, 2) else c.rule))

@@ -28,7 +28,8 @@ class MatchupWindow(QDialog):
         super().__init__(desk.window)
         self.setWindowTitle("Matchup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._desk, self._league = desk, desk.league
+        self._desk = desk
+        self._league = desk.league
         self._job: Job[list[Tally]] | None = None
         self.form = MatchupForm(desk.league)
         self.notice = Notice()
@@ -106,11 +107,8 @@ class MatchupWindow(QDialog):
         self._stop()
         fights = f"{plan.fights:,} {'fight' if plan.fights == 1 else 'fights'}"
         if plan.dial is None:
-            self._show(
-                TallyView(
-                    plan.rules, tallies[0], f"{plan.rules.name}, {fights} from seed {plan.seed}."
-                )
-            )
+            heading = f"{plan.rules.name}, {fights} from seed {plan.seed}."
+            self._show(TallyView(plan.rules, tallies[0], heading))
         else:
             heading = f"{fights} at each value, from seed {plan.seed}, with 95% intervals."
             self._show(SweepView(plan.dial, plan.values, tallies, heading))
@@ -128,6 +126,5 @@ def _play(plan: Plan, memory: Mapping[str, Plain], report: Report) -> list[Tally
     if plan.dial is None:
         state = start(plan.rules, plan.setup).state
         return [play_matchup(state, plan.fights, plan.seed, memory, count)]
-    return sweep(
-        plan.rules, plan.setup, plan.dial, plan.values, plan.fights, plan.seed, memory, count
-    )
+    starts = plan.dial.starts(plan.rules, plan.setup, plan.values)
+    return sweep(starts, plan.fights, plan.seed, memory, count)

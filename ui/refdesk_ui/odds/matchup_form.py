@@ -1,7 +1,5 @@
 """What a matchup is to be: the game, the two sides, how many fights, and what to vary."""
 
-from functools import partial
-
 from msgspec import Struct
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
@@ -41,8 +39,8 @@ class SideForm(QWidget):
         self._title = title
         self._options: list[tuple[str, int]] = []
         self._rows = column(gap=4)
-        self.more = button("Add an ally", partial(self._resize, 1), "link")
-        self.fewer = button("Remove one", partial(self._resize, -1), "link")
+        self.more = button("Add an ally", self._add_ally, "link")
+        self.fewer = button("Remove one", self._remove_ally, "link")
         heading = row(caption(title), STRETCH, self.fewer, self.more, gap=0)
         self.setLayout(column(heading, self._rows, gap=2))
 
@@ -52,15 +50,18 @@ class SideForm(QWidget):
 
     def start_with(self, options: list[tuple[str, int]], place: int) -> None:
         clear(self._rows)
-        self.pickers, self._options = [], options
+        self.pickers = []
+        self._options = options
         self._add(place)
 
     def offer(self, options: list[tuple[str, int]]) -> None:
         """Those who are picked stay on offer."""
         self._options = options
+        ids = {id_ for _, id_ in options}
         for picker in self.pickers:
-            kept = [(picker.currentText(), picker.picked)] if picker.count() else []
-            picker.offer([*(each for each in kept if each not in options), *options])
+            is_missing = picker.count() and picker.picked not in ids
+            kept = [(picker.currentText(), picker.picked)] if is_missing else []
+            picker.offer([*kept, *options])
 
     def _add(self, place: int) -> None:
         picker = Picker(f"{self._title}, fighter {len(self.pickers) + 1}", self._options)
@@ -70,12 +71,13 @@ class SideForm(QWidget):
         self._rows.addWidget(picker)
         self._enable()
 
-    def _resize(self, by: int) -> None:
-        if by > 0:
-            self._add(self.pickers[-1].currentIndex() + 2)
-        else:
-            self.pickers.pop().deleteLater()
-            self._enable()
+    def _add_ally(self) -> None:
+        self._add(self.pickers[-1].currentIndex() + 2)  # the two sides take turns down the list
+        self.changed.emit()
+
+    def _remove_ally(self) -> None:
+        self.pickers.pop().deleteLater()
+        self._enable()
         self.changed.emit()
 
     def _enable(self) -> None:
@@ -115,7 +117,8 @@ class MatchupForm(QWidget):
 
     def plan(self) -> Plan:
         """Raises `InputError`."""
-        setup, dial = self._setup(), self._dials.get(self.vary.picked)
+        setup = self._setup()
+        dial = self._dials.get(self.vary.picked)
         ends = (self.low.text(), self.high.text(), self.step.text().strip())
         values = dial.values(*ends) if dial else []
         return Plan(self.rules, setup, self.fights.value(), self.seed.value(), dial, values)

@@ -39,7 +39,8 @@ class BoardOdds(QObject):
 
     def _relisted(self) -> None:
         if (state := self._board.next.state) is not self._state:
-            self._state, self._found = state, {}
+            self._state = state
+            self._found = {}
         if self._job is not None:
             self._job.cancel()
         self._take({})

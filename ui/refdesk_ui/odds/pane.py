@@ -75,9 +75,8 @@ class OddsPane(QFrame):
         self.distribution.setVisible(spread is not None)
         if spread is not None:
             average = wording.average(spread)
-            self.average.setText(
-                f"{spread.title} after" + (f": {average} on average" * bool(average))
-            )
+            heading = f"{spread.title} after"
+            self.average.setText(f"{heading}: {average} on average" if average else heading)
             self.distribution.plot(_values(spread))
 
 

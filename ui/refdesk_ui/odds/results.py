@@ -25,27 +25,20 @@ class TallyView(QWidget):
         self.rates.plot([_rate(tally, side, side.name, at) for at, side in enumerate(tally.sides)])
         wins = _panel("Win rates", heading, self.rates)
         undecided = [f"Undecided: {wording.undecided(tally)}."] if tally.undecided else []
-        wins.body.addWidget(
-            label(
-                " ".join(undecided + wording.caveats(tally) + wording.unguessed(rules)),
-                "muted",
-                wrap=True,
-            )
-        )
+        notes = undecided + wording.caveats(tally) + wording.unguessed(rules)
+        wins.body.addWidget(label(" ".join(notes), "muted", wrap=True))
         self.lengths = Columns("Fight lengths")
         if tally.lengths:
             self.lengths.plot(bands(tally.lengths, min(tally.lengths), max(tally.lengths)))
         lengths = _panel("Fight lengths", wording.lengths(tally, rules), self.lengths)
         self.left: list[Columns] = []
         left = row(gap=theme.GAP)
-        for place, side in enumerate(tally.sides if rules.vital else ()):
-            title = f"{rules.vital.label if rules.vital else ''} left after a win"
-            self.left.append(Columns(f"{title}, {side.name}"))
-            if side.wins:
-                low, high = min(1, *side.left), max(side.whole, *side.left)
-                self.left[-1].plot(bands(side.left, low, high, place))
-            summary = wording.left(side, rules) or f"{side.name}: no wins."
-            left.addWidget(_panel(title, summary, self.left[-1]), 1)
+        if rules.vital:
+            title = f"{rules.vital.label} left after a win"
+            for place, side in enumerate(tally.sides):
+                self.left.append(chart := _left_chart(title, side, place))
+                summary = wording.left(side, rules) or f"{side.name}: no wins."
+                left.addWidget(_panel(title, summary, chart), 1)
         layout = column(wins, lengths, left, gap=theme.GAP)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
@@ -81,6 +74,13 @@ def _panel(title: str, summary: str, chart: QWidget) -> Panel:
     panel.body.addWidget(Elided(summary))
     panel.body.addWidget(chart, 1)
     return panel
+
+
+def _left_chart(title: str, side: Side, place: int) -> Columns:
+    chart = Columns(f"{title}, {side.name}")
+    if side.wins:
+        chart.plot(bands(side.left, min(1, *side.left), max(side.whole, *side.left), place))
+    return chart
 
 
 def _rate(tally: Tally, side: Side, name: str, place: int) -> Share:
