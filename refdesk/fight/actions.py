@@ -167,8 +167,9 @@ def vet(
     events = check_rules(action.requires, env, against, force)
     for cost in action.costs:
         if (verdict := _affordable(run, cost, names)) and verdict.worked:
-            events.append(Shown(verdict.title, verdict.worked, True))
-            against += [] if verdict.holds else [verdict.reason]
+            events.append(Shown(verdict.title, verdict.worked, is_check=True))
+            if not verdict.holds:
+                against.append(verdict.reason)
     events += overrule(against, force, events)
     for rule in action.warns:
         if not (verdict := judge(rule, env)).holds:
@@ -189,17 +190,20 @@ def check_rules(rules: tuple[s.Rule, ...], env: Env, against: list[str], force: 
                 continue
             raise
         if verdict.worked:
-            events.append(Shown(verdict.title, verdict.worked, True))
+            events.append(Shown(verdict.title, verdict.worked, is_check=True))
         if not verdict.holds:
             against.append(verdict.reason)
-    if against and not force:
-        raise RuleRefusal(full_stop(against[0]), tuple(events))
+    _refuse_unless_forced(against, force, events)
     return events
 
 
-def overrule(against: list[str], force: str, working: list[Event]) -> list[Event]:
+def _refuse_unless_forced(against: list[str], force: str, working: list[Event]) -> None:
     if against and not force:
         raise RuleRefusal(full_stop(against[0]), tuple(working))
+
+
+def overrule(against: list[str], force: str, working: list[Event]) -> list[Event]:
+    _refuse_unless_forced(against, force, working)
     if not against:
         return []
     text = f"Allowed by the referee, despite the rules ({'; '.join(against)}): {full_stop(force)}"
@@ -227,10 +231,8 @@ def _affordable(run: Run, cost: s.Change, names: Names) -> Verdict | None:
     owner = cost.place.owner.work(env).value if price > 0 else None
     if not isinstance(owner, Ref):
         return None
-    held, label = (
-        run.held(owner, cost.place.key),
-        in_sentence(run.holder(owner, cost.place.key).label),
-    )
+    held = run.held(owner, cost.place.key)
+    label = in_sentence(run.holder(owner, cost.place.key).label)
     type_ = cost.place.type
     has, needs = Constant(type_, held, label), Constant(type_, price, "cost")
     holds = isinstance(held, Number) and held >= price

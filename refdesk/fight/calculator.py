@@ -93,7 +93,7 @@ class _Bench(Scene):
         slot = f"{owner.record}/{owner.seat}/{owner.name}/{key}"
         return self.ask(slot, label, word.type, found)
 
-    def pick(self, local: Local, refs: Sequence[Ref], usual: int) -> Ref:
+    def pick(self, local: Local, refs: Sequence[Ref], usual: Ref) -> Ref:
         options = {
             f"{ref.seat}/{ref.name}": ref.name
             if ref.record == FIGHTER
@@ -101,7 +101,8 @@ class _Bench(Scene):
             for ref in refs
         }
         ids = list(options)
-        picked = self.ask(local.key, local.label, Type(Kind.TEXT, options=options), ids[usual])
+        type_ = Type(Kind.TEXT, options=options)
+        picked = self.ask(local.key, local.label, type_, ids[refs.index(usual)])
         return refs[ids.index(str(picked))]
 
     def numbers(self, key: str, label: str, usual: Sequence[int]) -> tuple[Value, ...]:
@@ -191,10 +192,10 @@ def _names(bench: _Bench, term: Term, throws: list[Throw], origin: Formula | Non
         value: Value = None
         type_ = local.type
         if type_.record == FIGHTER:
-            value = bench.pick(local, (me, other), int(local.key != mine))
+            value = bench.pick(local, (me, other), me if local.key == mine else other)
         elif type_.record in bench.rules.lists:
             items = [item for fighter in bench.fighters for item in fighter.items(type_.record)]
-            value = bench.pick(local, items, 0) if items else None
+            value = bench.pick(local, items, items[0]) if items else None
         elif type_.kind in _FORMS:
             value = bench.ask(local.key, local.label, type_)
         elif type_.element.kind is Kind.NUMBER and type_.kind is Kind.LIST:

@@ -69,22 +69,24 @@ def _card(state: State, fighter: Fighter) -> Card:
         _bar(state, me, pool) for pool in rules.pools_of(FIGHTER) if pool.showing is Showing.BAR
     ]
     badges = [v.title for v in judge_all(rules.display.badges, state.env(me)) if v.holds]
-    won = state.ending is not None and fighter.seat in state.ending.winners
+    waiting = (each.question for each in state.waiting if each.question.seat == me.seat)
     return Card(
-        fighter.seat,
-        fighter.name,
-        Review(state, me).fill(rules.display.card),
-        tuple(bar for bar in bars if bar),
-        (*_counters(state, fighter), *badges) if is_live else (),
-        tuple(describe(rules, status) for status in fighter.statuses) if is_live else (),
-        tuple(
-            plain(w.question.prompt)
-            for w in state.waiting
-            if w.question.seat == me.seat and is_live
-        ),
-        _EXITS[fighter.out] if fighter.out and not won else "Winner" if won else "",
-        tuple(f.name for f in state.fighters if f.side == fighter.side and f is not fighter),
+        seat=fighter.seat,
+        name=fighter.name,
+        line=Review(state, me).fill(rules.display.card),
+        bars=tuple(bar for bar in bars if bar),
+        counters=(*_counters(state, fighter), *badges) if is_live else (),
+        statuses=tuple(describe(rules, status) for status in fighter.statuses) if is_live else (),
+        waiting=tuple(plain(question.prompt) for question in waiting) if is_live else (),
+        standing=_standing(state, fighter),
+        allies=tuple(f.name for f in state.fighters if f.side == fighter.side and f is not fighter),
     )
+
+
+def _standing(state: State, fighter: Fighter) -> str:
+    if state.ending is not None and fighter.seat in state.ending.winners:
+        return "Winner"
+    return _EXITS[fighter.out] if fighter.out else ""
 
 
 def _bar(state: State, me: Ref, pool: Pool) -> Bar | None:

@@ -128,7 +128,10 @@ def _await_answer(task: t.AwaitAnswer, run: Run) -> bool | None:
 def _begin_round(_: t.BeginRound, run: Run) -> None:
     state, flow = run.state, run.rules.flow
     state.round += 1
-    state.round_over, state.acted, state.turn, state.declared = False, frozenset(), None, {}
+    state.round_over = False
+    state.turn = None
+    state.acted = frozenset()
+    state.declared = {}
     run.events += [RoundBegan(state.round), Opened(Purpose.UPKEEP)]
     refill(run, Refill.ROUND)
     tasks: list[t.Task] = [t.AtMoment(Moment.ROUND_START)]
@@ -195,7 +198,8 @@ def _next_turn(_: t.NextTurn, run: Run) -> None:
         run.then(t.AtMoment(Moment.ROUND_END), t.EndRound(), t.BeginRound())
         return
     seat = state.turn = fighter.seat
-    state.acted, state.turn_closed = state.acted | {seat}, False
+    state.acted |= {seat}
+    state.turn_closed = False
     refill(run, Refill.EVERY_TURN)
     refill(run, Refill.OWN_TURN, seat)
     acts = t.Resolve(seat) if run.rules.flow.turns is Turns.SIMULTANEOUS else t.AwaitAction(seat)
@@ -220,9 +224,8 @@ def _await_action(task: t.AwaitAction, run: Run) -> bool | None:
     fighter, turn_ends = run.fighter(task.seat), run.rules.flow.turn_ends
     if fighter.out is not None or run.state.turn_closed:
         return None
-    if turn_ends.work(run.env_of(task.seat)).holds if turn_ends else task.taken:
-        return None
-    return None if _sits_out(run, fighter) else WAIT
+    is_done = turn_ends.work(run.env_of(task.seat)).holds if turn_ends else task.taken > 0
+    return None if is_done or _sits_out(run, fighter) else WAIT
 
 
 def _sits_out(run: Run, fighter: Fighter) -> bool:

@@ -17,7 +17,7 @@ from refdesk.formula.numbers import Number, read_number, show_signed
 from refdesk.formula.values import Kind, Ref, Value, in_sentence, possessive, show
 from refdesk.rules.fields import Field
 from refdesk.rules.model import FIGHT, FIGHTER, PAIR, Derived, Pool, Ruleset, as_field
-from refdesk.rules.scene import THE_FIGHT, Ending, Fighter, Status, pair
+from refdesk.rules.scene import Ending, Fighter, Status, pair
 from refdesk.rules.sheet import Sheet, differences, read_item, read_sheet
 from refdesk.rules.steps import Exit, Moment
 
@@ -39,43 +39,43 @@ def put(
     rules = run.rules
     pools = {pool.id: pool for pool in rules.pools if pool.owner in (FIGHTER, FIGHT, PAIR)}
     for id_ in sorted(values, key=lambda id_: id_ in pools):
-        if id_ not in pools and id_ not in rules.fields:
-            known = [*pools, *rules.fields]
-            cause = (
-                "is worked out from other values" if id_ in rules.derived else "is no pool or field"
-            )
-            raise InputError(f'"{id_}" {cause}, so it can\'t be set.{did_you_mean(id_, known)}')
-        pool = pools.get(id_)
-        if pool and pool.owner == PAIR:
-            seats = (
-                [f.seat for f in run.state.fighters] if other is None else [run.fighter(other).seat]
-            )
-            mine = {pair(fighter.seat, seat) for seat in seats} if fighter else None
-            owners = [owner for owner in run.state.owners(pool) if mine is None or owner in mine]
-        elif pool and pool.owner == FIGHT:
-            owners = [THE_FIGHT]
-        elif fighter is None:
-            raise InputError(f'"{id_}" belongs to a fighter. Say whose it is.')
+        if pool := pools.get(id_):
+            for owner in _owners(run, pool, fighter, other):
+                run.set(owner, id_, _for_pool(run, owner, pool, values[id_]))
+        elif field := rules.fields.get(id_):
+            run.set(_whose(id_, fighter), id_, field.read(values[id_]))
         else:
-            owners = [fighter.ref]
-        for owner in owners:
-            value = (
-                _for_pool(run, owner, pool, values[id_])
-                if pool
-                else rules.fields[id_].read(values[id_])
-            )
-            run.set(owner, id_, value)
+            is_derived = id_ in rules.derived
+            cause = "is worked out from other values" if is_derived else "is no pool or field"
+            advice = did_you_mean(id_, [*pools, *rules.fields])
+            raise InputError(f'"{id_}" {cause}, so it can\'t be set.{advice}')
+
+
+def _owners(run: Run, pool: Pool, fighter: Fighter | None, other: int | None) -> list[Ref]:
+    """A pair's pool is set for every pair, or for those that `fighter` and `other` are in."""
+    if pool.owner == FIGHTER:
+        return [_whose(pool.id, fighter)]
+    owners = list(run.state.owners(pool))
+    if pool.owner == FIGHT or fighter is None:
+        return owners
+    partners = run.state.fighters if other is None else [run.fighter(other)]
+    mine = {pair(fighter.seat, partner.seat) for partner in partners}
+    return [owner for owner in owners if owner in mine]
+
+
+def _whose(id_: str, fighter: Fighter | None) -> Ref:
+    if fighter is None:
+        raise InputError(f'"{id_}" belongs to a fighter. Say whose it is.')
+    return fighter.ref
 
 
 def _for_pool(run: Run, owner: Ref, pool: Pool, given: e.Plain) -> Value:
     if pool.type.kind is not Kind.RECORD:
         return as_field(pool).read(given)
-    is_fighter = pool.type.record == FIGHTER
-    refs = (
-        run.state.refs(lambda _: True)
-        if is_fighter
-        else run.fighter(owner.seat).items(pool.type.record)
-    )
+    if pool.type.record == FIGHTER:
+        refs = run.state.refs(lambda _: True)
+    else:
+        refs = run.fighter(owner.seat).items(pool.type.record)
     known: dict[str, Value] = {"none": None, "": None, **{ref.name: ref for ref in refs}}
     name = str(given or "")
     if name not in known:
@@ -100,7 +100,8 @@ def _override(entry: e.Override, run: Run) -> None:
             if (item, id_) not in state.pools:
                 raise InputError(f'{item.name} has no counter "{id_}".{did_you_mean(id_, pools)}')
             run.set(item, id_, _for_pool(run, item, pools[id_], given))
-    consequences, run.events[first:] = run.events[first:], []
+    consequences = run.events[first:]
+    del run.events[first:]  # they are told after the announcement
     changes = [
         f"{c.title} to {show(c.after, c.type)}" for c in consequences if isinstance(c, Changed)
     ]
@@ -154,7 +155,15 @@ def _effect(entry: e.Effect, run: Run) -> None:
         raise InputError("An effect lasts at least 1 round. Leave it empty for the whole fight.")
     labels = modifiable(run.rules)
     pools = {p.id: p.label for p in run.rules.pools_of(FIGHTER) if p.type.kind is Kind.NUMBER}
-    status = Status(0, "", "", bearer.seat, Moment.ROUND_END, bearer.seat, None)
+    status = Status(
+        serial=0,
+        id="",
+        label="",
+        source=bearer.seat,
+        counts=Moment.ROUND_END,
+        anchor=bearer.seat,
+        left=None,
+    )
     if rule is not None:
         keeps = dict.fromkeys(rule.keeps, "")
         kept = dict.fromkeys(keeps, 0) | _amounts(entry.kept, keeps)
@@ -167,27 +176,14 @@ def _effect(entry: e.Effect, run: Run) -> None:
         ticks=_amounts(entry.ticks, pools),
         blocks=status.blocks | {"all"} if entry.stuns else status.blocks,
     )
-    _announce(
-        run,
-        "The referee gives ",
-        bearer.ref,
-        f" {describe(run.rules, status)}",
-        reason=entry.reason,
-    )
+    effect = describe(run.rules, status)
+    _announce(run, "The referee gives ", bearer.ref, f" {effect}", reason=entry.reason)
     run.add_status(bearer, status, stacks=rule is None or rule.stacks)
 
 
 def describe(rules: Ruleset, status: Status) -> str:
     """`Haste (+5 speed, 2 rounds left)`"""
-    meanings, display = rules.meanings[FIGHTER], rules.display
-    is_round = status.counts in (Moment.ROUND_START, Moment.ROUND_END, Moment.ORDER_SET)
-    unit = (
-        display.round
-        if is_round
-        else "action"
-        if status.counts is Moment.ACTION_END
-        else display.turn
-    )
+    meanings, unit = rules.meanings[FIGHTER], _unit(rules, status.counts)
 
     def amount(id_: str, number: Number) -> str:
         return f"{show_signed(number)} {in_sentence(getattr(meanings[id_], 'label', id_))}"
@@ -197,6 +193,12 @@ def describe(rules: Ruleset, status: Status) -> str:
     if status.left is not None:
         details.append(f"{status.left} {unit}{'s' if status.left > 1 else ''} left")
     return f"{status.label} ({', '.join(details)})" if details else status.label
+
+
+def _unit(rules: Ruleset, counts: Moment) -> str:
+    if counts in (Moment.ROUND_START, Moment.ROUND_END, Moment.ORDER_SET):
+        return rules.display.round
+    return "action" if counts is Moment.ACTION_END else rules.display.turn
 
 
 @perform.register

@@ -78,9 +78,8 @@ class Run:
             raise FormulaError(f"A roll needs 0 to {MOST_DICE:,} whole dice, not {count}.")
         if not isinstance(sides, int) or not 1 <= sides <= MOST_SIDES:
             raise FormulaError(f"A die needs 1 to {MOST_SIDES:,} sides, not {sides}.")
-        return Dice(
-            who, title, count, sides, dice.plus.work(env) if dice.plus else None, needs_faces
-        )
+        plus = dice.plus.work(env) if dice.plus else None
+        return Dice(who, title, count, sides, plus, needs_faces)
 
     def owners(self, place: s.Place) -> list[Ref]:
         """Whose value a place names: one fighter's or item's, one pair's, or every pair's."""
@@ -106,16 +105,15 @@ class Run:
     def change(
         self, owner: Ref, key: str, amount: Worked, *, quiet: bool, cost: bool = False
     ) -> None:
-        before, options = self.held(owner, key), list(self.holder(owner, key).type.options)
+        before, holder = self.held(owner, key), self.holder(owner, key)
         after: Value
-        if options and isinstance(before, str):
-            after = options[
-                max(0, min(options.index(before) + int(amount.number), len(options) - 1))
-            ]
+        if isinstance(before, str) and (scale := list(holder.type.options)):
+            place = scale.index(before) + int(amount.number)
+            after = scale[max(0, min(place, len(scale) - 1))]
         elif isinstance(before, Number):
             after = exact(before + amount.number)
         else:
-            raise FormulaError(f"{self.holder(owner, key).label} has no value to change.")
+            raise FormulaError(f"{holder.label} has no value to change.")
         self._write(owner, key, after, amount, is_set=False, quiet=quiet, cost=cost)
 
     def set(
@@ -150,29 +148,24 @@ class Run:
         name, label = self._describe(owner, holder.label)
         self.events.append(
             Changed(
-                owner,
-                name,
-                key,
-                label,
-                holder.type,
-                before,
-                value,
-                why,
-                is_set,
-                cost,
-                headline,
-                quiet,
+                owner=owner,
+                owner_name=name,
+                key=key,
+                label=label,
+                type=holder.type,
+                before=before,
+                after=value,
+                cause=why,
+                is_set=is_set,
+                is_cost=cost,
+                is_headline=headline,
+                quiet=quiet,
             )
         )
         if owner.record == FIGHTER:
             vital = self.rules.vital
             is_vital = vital is not None and vital.id == key
-            if (
-                is_vital
-                and isinstance(value, Number)
-                and isinstance(before, Number)
-                and value < before
-            ):
+            if is_vital and _is_lower(value, before):
                 self._blame(state.fighters[owner.seat])
             self.check_out(owner.seat, shown=is_vital)
 
@@ -237,3 +230,7 @@ class Run:
             self.state.fit_pools(self.fuel)
             for fighter in self.state.fighters:
                 self.check_out(fighter.seat)
+
+
+def _is_lower(value: Value, than: Value) -> bool:
+    return isinstance(value, Number) and isinstance(than, Number) and value < than

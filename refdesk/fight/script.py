@@ -70,13 +70,13 @@ def read_script(root: Node, rules: Ruleset) -> Script:
     with root["date"].blamed():
         day = read_date(root["date"].text()) if root["date"] else date.today()
     setup = Setup(
-        tuple(_entrant(node, rules) for node in root.needs("fighters").each()),
-        kind,
-        _plain_pairs(root["rulings"]),
-        {pool.id: root[pool.id].plain() for pool in shared if pool.id in root},
-        day.isoformat(),
-        root["referee"].text(),
-        root["force"].text(),
+        entrants=tuple(_entrant(node, rules) for node in root.needs("fighters").each()),
+        kind=kind,
+        rulings=_plain_pairs(root["rulings"]),
+        pools={pool.id: root[pool.id].plain() for pool in shared if pool.id in root},
+        date=day.isoformat(),
+        referee=root["referee"].text(),
+        force=root["force"].text(),
     )
     return Script(root["title"].text(), rules, setup, tuple(map(_cue, root["script"].each())), root)
 

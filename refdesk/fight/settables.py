@@ -43,8 +43,6 @@ def _of_pool(state: State, me: Fighter, pool: Pool) -> Iterator[Settable]:
             replace(field, label=label), value.name if isinstance(value, Ref) else value
         )
 
-    if pool.type.kind in (Kind.LIST, Kind.TABLE):
-        return
     if pool.owner in (FIGHTER, FIGHT):
         yield settable(me.ref if pool.owner == FIGHTER else THE_FIGHT, pool.label)
     elif pool.owner == PAIR:

@@ -56,7 +56,7 @@ def _roll(step: s.Roll, run: Run) -> None:
     if dice.count:
         run.then(AwaitRoll(step.id, dice))
     else:
-        take_roll(run, step.id, Rolled(dice, (), dice.bonus, False))
+        take_roll(run, step.id, Rolled(dice, (), dice.bonus, entered=False))
 
 
 def take_roll(run: Run, id_: str, rolled: Rolled) -> None:
@@ -125,14 +125,14 @@ def new_status(run: Run, rule: StatusRule, bearer: Fighter, source: int) -> Stat
     modifiers = {key: term.work(env).number for key, term in rule.modifies.items()}
     left = _duration(rule.lasts, env) if rule.lasts else None
     return Status(
-        0,
-        rule.id,
-        rule.label,
-        source,
-        rule.counts,
-        bearer.seat,
-        left,
-        modifiers,
+        serial=0,
+        id=rule.id,
+        label=rule.label,
+        source=source,
+        counts=rule.counts,
+        anchor=bearer.seat,
+        left=left,
+        modifiers=modifiers,
         blocks=rule.blocks,
     )
 
@@ -164,15 +164,19 @@ def _if(step: s.If, run: Run) -> None:
 @_perform.register
 def _for_each(step: s.ForEach, run: Run) -> None:
     worked = step.over.work(run.env)
-    count = len(worked.elements) if step.id else max(0, whole(worked, "A repeat"))
-    if not step.id and count > MOST_REPEATED:
-        raise FormulaError(f"Steps may repeat {MOST_REPEATED:,} times at most.")
-    run.fuel.spend(count)
-    elements: tuple[Value, ...] = worked.elements if step.id else (None,) * count
+    elements = worked.elements if step.id else _repeats(worked)
+    run.fuel.spend(len(elements))
     tasks: list[Task] = []
     for element in elements:
         tasks += [Bind(step.id, element), Resume(step.steps)]
     run.then(*tasks)
+
+
+def _repeats(times: Worked) -> tuple[Value, ...]:
+    count = whole(times, "A repeat")
+    if count > MOST_REPEATED:
+        raise FormulaError(f"Steps may repeat {MOST_REPEATED:,} times at most.")
+    return (None,) * max(0, count)
 
 
 @_perform.register

@@ -95,8 +95,12 @@ def _number(_: Type) -> Type:
 _N, _L = Kind.NUMBER, Kind.LIST
 
 FUNCTIONS = {
-    "min": Function(lambda *a: min(n.number for n in a), (_N, _N), _same, "min({all})", True),
-    "max": Function(lambda *a: max(n.number for n in a), (_N, _N), _same, "max({all})", True),
+    "min": Function(
+        lambda *a: min(n.number for n in a), (_N, _N), _same, "min({all})", repeats=True
+    ),
+    "max": Function(
+        lambda *a: max(n.number for n in a), (_N, _N), _same, "max({all})", repeats=True
+    ),
     "abs": Function(lambda n: abs(n.number), (_N,), _same, "abs({0})"),
     "clamp": Function(_clamp, (_N, _N, _N), _same, "clamp({all})"),
     "remainder": Function(

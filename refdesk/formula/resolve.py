@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from refdesk.errors import FormulaError, did_you_mean
 from refdesk.formula import syntax
 from refdesk.formula.arithmetic import ARITHMETIC, ORDERINGS, to_places
-from refdesk.formula.fit import check_fit as check_fit
-from refdesk.formula.fit import check_kind, check_rows, common, tables_behind
+from refdesk.formula.fit import check_fit, check_kind, check_rows, common, tables_behind
 from refdesk.formula.functions import FOLDINGS, FUNCTIONS, ROUNDINGS, SPREADSHEET_NAMES
 from refdesk.formula.numbers import Number
 from refdesk.formula.scope import Scope, Throw

@@ -65,7 +65,9 @@ class Scope(Struct, frozen=True):
 
     def find(self, id_: str) -> Term | None:
         for layer in self.layers:
-            found = self.member(layer, id_, True) if isinstance(layer, Term) else layer.get(id_)
+            found = (
+                self.member(layer, id_, implied=True) if isinstance(layer, Term) else layer.get(id_)
+            )
             if found is not None:
                 return found
         return None

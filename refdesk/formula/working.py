@@ -75,11 +75,9 @@ def explain(title: str, worked: Worked) -> list[Line]:
             rounding = replace(rounding, title=f"{title}, rounded {core.term.direction}")
         return [*before, replace(rounding, because=context.because, rulings=context.rulings)]
     lines = [line for part in _roundings(worked) for line in _rounding("Before rounding", part)]
-    result, sum_, words_ = (
-        show(worked.value, worked.term.type),
-        figures(worked),
-        words(core.term, core),
-    )
+    result = show(worked.value, worked.term.type)
+    sum_ = figures(worked)
+    words_ = words(core.term, core)
     line = replace(
         context,
         title=title,
@@ -136,16 +134,14 @@ def _context(worked: Worked) -> Line:
                 inner[title] = explain(title, part.parts[1])
         elif ruling := _ruling(part):
             rulings[ruling] = None
-    opened = tuple(line for lines in inner.values() for line in lines)
     return Line(
-        "",
-        "",
-        "",
-        "",
-        Role.VALUE,
-        (*dict.fromkeys(_facts(worked, is_whole=True)),),
-        (*rulings,),
-        opened,
+        title="",
+        words="",
+        figures="",
+        result="",
+        because=tuple(dict.fromkeys(_facts(worked, is_whole=True))),
+        rulings=tuple(rulings),
+        inner=tuple(line for lines in inner.values() for line in lines),
     )
 
 
@@ -155,8 +151,9 @@ def _ruling(worked: Worked) -> str:
         table = worked.parts[0]
         if isinstance(table.term, Member) and table.parts[0].value == RULINGS:
             return f"{table.term.label}: {show(worked.value)} at {show(worked.parts[1].value)}"
-    is_ruling = isinstance(term, Member) and worked.parts[0].value == RULINGS
-    if isinstance(term, Member) and is_ruling and not isinstance(worked.value, Table):
+    elif isinstance(term, Member) and worked.parts[0].value == RULINGS:
+        if isinstance(worked.value, Table):
+            return ""  # only the row that was looked up is worth naming
         return f"{term.label}: {show(worked.value, term.type)}"
     return ""
 

@@ -42,7 +42,8 @@ _WORDS_FOR = {
     "leave": [how.value for how in Exit],
     "counts": _MOMENTS,
 }
-_PROSE = ("name", "about", "label", "title", "say", "hint", "prompt", "summary", "card", "else")
+PROSE_KEYS = ("name", "about", "label", "title", "say", "hint", "prompt", "summary", "card")
+"""Those whose value is words, with any formulas in braces."""
 _PLACES = ("change", "set", "costs", "modifies")
 
 
@@ -61,7 +62,7 @@ def completions(before: str, rules: Ruleset | None) -> tuple[str, list[str]]:
     key = (parts["key"] or "").strip()
     if key in _WORDS_FOR or rules is None:
         return begun, _matching(begun, _WORDS_FOR.get(key, ()))
-    if key in _PROSE and lead.count("{") <= lead.count("}"):
+    if key in (*PROSE_KEYS, "else") and lead.count("{") <= lead.count("}"):
         return begun, []
     if key in ("apply", "remove"):
         return begun, _matching(begun, rules.statuses)

@@ -17,7 +17,7 @@ from refdesk.formula.values import Ref, Value, in_sentence
 from refdesk.formula.working import Line, explain
 from refdesk.rules.between import BOUT, DAYS_LEFT, Limit, Party
 from refdesk.rules.model import FIGHT, Pool, Ruleset
-from refdesk.rules.review import judge
+from refdesk.rules.review import Verdict, judge
 from refdesk.rules.scene import Fighter, Scene
 from refdesk.rules.sheet import Sheet
 
@@ -106,7 +106,8 @@ class Occasion(Scene):
         env, texts = self.env(self.fighters[0].ref), []
         for reminder in self.rules.between.reminders:
             try:
-                texts += [reminder.text.text(env)] if reminder.when.work(env).holds else []
+                if reminder.when.work(env).holds:
+                    texts.append(reminder.text.text(env))
             except FormulaError as error:
                 texts.append(f"{reminder.text.unfilled()} ({error})")
         return texts
@@ -154,16 +155,15 @@ class Occasion(Scene):
                 lines += explain(named.label, worked)
             verdict = judge(limit.rule, env)
         except FormulaError as error:
-            title = limit.rule.title.unfilled()
-            return Finding(limit, fighter.seat, fighter.name, title, False, str(error), (*lines,))
+            verdict = Verdict(limit.rule.title.unfilled(), False, None, str(error))
         return Finding(
-            limit,
-            fighter.seat,
-            fighter.name,
-            verdict.title,
-            verdict.holds,
-            verdict.reason.strip(),
-            (*lines, *verdict.lines),
+            limit=limit,
+            seat=fighter.seat,
+            who=fighter.name,
+            title=verdict.title,
+            holds=verdict.holds,
+            reason=verdict.reason.strip(),
+            lines=(*lines, *verdict.lines),
         )
 
     def _background(self, seat: int) -> Background:

@@ -108,6 +108,9 @@ def test_a_file_copied_from_a_forum_post_loads():
 
 
 def test_a_remembered_fault_is_raised_afresh_so_that_it_keeps_no_caller_alive():
-    first, again = (pytest.raises(FileFault, ruleset_from_text, "odd", "a: 1") for _ in range(2))
+    with pytest.raises(FileFault) as first:
+        ruleset_from_text("odd", "a: 1")
+    with pytest.raises(FileFault) as again:
+        ruleset_from_text("odd", "a: 1")
     assert first.value is not again.value
     assert str(first.value) == str(again.value)

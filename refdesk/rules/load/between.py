@@ -11,7 +11,6 @@ from refdesk.rules.fields import Field, Form
 from refdesk.rules.load import scalars
 from refdesk.rules.load.between_names import between_scope
 from refdesk.rules.load.names import Names
-from refdesk.rules.load.steps import StepReader
 from refdesk.rules.model import FIGHT, FIGHTER, ItemList, Pool
 from refdesk.rules.source import Node
 from refdesk.rules.steps import Rule
@@ -25,7 +24,7 @@ _LIMIT_KEYS = ("for", "kinds", "when", "let", "test", "else")
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
-def read_between(node: Node, names: Names, _: StepReader) -> b.Between:
+def read_between(node: Node, names: Names) -> b.Between:
     node.section(_KEYS)
     scope, meanings = between_scope(names), names.meanings[FIGHTER]
     fields = {id_: each for id_, each in meanings.items() if isinstance(each, Field)}
@@ -85,18 +84,15 @@ def _limit(
     if expels and not has_teams:
         raise node["expels"].fault('There is nothing to be expelled from. Add "teams" above.')
     named = scalars.texts(node["kinds"])
+    test = scalars.formula(node.needs("test"), scope, Kind.FLAG)
     return b.Limit(
-        Rule(
-            heading,
-            scalars.formula(node.needs("test"), scope, Kind.FLAG),
-            scalars.maybe_template(node["else"], scope),
-        ),
-        binding,
-        scalars.keyword(node["for"], b.Party, "party") if node["for"] else b.Party.EVERYONE,
-        frozenset(scalars.known(node["kinds"], kinds, "kind of fight", each) for each in named),
-        when,
-        tuple(lets),
-        expels,
+        rule=Rule(heading, test, scalars.maybe_template(node["else"], scope)),
+        binding=binding,
+        party=scalars.keyword(node["for"], b.Party, "party") if node["for"] else b.Party.EVERYONE,
+        kinds=frozenset(scalars.known(node["kinds"], kinds, "kind of fight", id_) for id_ in named),
+        when=when,
+        lets=tuple(lets),
+        expels=expels,
     )
 
 

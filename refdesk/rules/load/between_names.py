@@ -26,7 +26,6 @@ class _Vocabulary:
             FIGHTER: _labelled(
                 **dict.fromkeys(_WINDOWS, list_of(record_of(BOUT))),
                 **dict.fromkeys(("attacking", "npc", "refereeing"), FLAG),
-                nearby=list_of(TEXT),
             ),
             FIGHT: _labelled(challenger=A_FIGHTER, referee=TEXT),
             BOUT: _labelled(

@@ -26,14 +26,14 @@ def read_display(
         return tuple(scalars.known(node[key], [*sheet, *derived], "value", id_) for id_ in given)
 
     return m.Display(
-        scalars.maybe_template(node["summary"], scope),
-        scalars.maybe_template(node["card"], scope),
-        values("columns") or numbers[:4],
-        values("tiles") or numbers[:6],
-        scalars.rules(node["badges"], scope),
-        tuple(_layout_line(*line, on_sheet) for line in node["layout"].pairs().items()),
-        node["round"].text() or "round",
-        node["turn"].text() or "turn",
+        summary=scalars.maybe_template(node["summary"], scope),
+        card=scalars.maybe_template(node["card"], scope),
+        columns=values("columns") or numbers[:4],
+        tiles=values("tiles") or numbers[:6],
+        badges=scalars.rules(node["badges"], scope),
+        layout=tuple(_layout_line(*line, on_sheet) for line in node["layout"].pairs().items()),
+        round=node["round"].text() or "round",
+        turn=node["turn"].text() or "turn",
     )
 
 

@@ -147,14 +147,14 @@ def _apply(context: Context, node: Node) -> list[s.Step]:
 
     def read(bearer: Term) -> s.Step:
         return s.Apply(
-            status,
-            bearer,
-            scalars.maybe_template(node["label"], context.scope),
-            context.maybe_formula(lasts, Kind.NUMBER),
-            context.fighter(node["anchor"]) if node["anchor"] else None,
-            read_modifiers(node["modifies"], context.names, bearer, context.formula),
-            {id_: context.formula(given.needs(id_), Kind.NUMBER) for id_ in keeps},
-            counts,
+            status=status,
+            to=bearer,
+            title=scalars.maybe_template(node["label"], context.scope),
+            lasts=context.maybe_formula(lasts, Kind.NUMBER),
+            anchor=context.fighter(node["anchor"]) if node["anchor"] else None,
+            modifies=read_modifiers(node["modifies"], context.names, bearer, context.formula),
+            keeps={id_: context.formula(given.needs(id_), Kind.NUMBER) for id_ in keeps},
+            counts=counts,
         )
 
     return _for_all(context, _fighters(context, node["to"]), read)

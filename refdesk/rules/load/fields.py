@@ -162,13 +162,13 @@ def _read_list(id_: str, node: Node) -> ItemList:
     if "name" in fields and fields["name"].form is not Form.TEXT:
         raise node["fields"]["name"].fault('Every item has a "name" already.')
     item_list = ItemList(
-        scalars.identifier(id_, node),
-        scalars.label(node, id_),
-        capitalised(node["item"].text() or label_for(id_).removesuffix("s")),
-        {"name": Field("name", "Name", Form.TEXT, ""), **fields},
-        (),
-        scalars.texts(node["aliases"]),
-        node["about"].text(),
+        id=scalars.identifier(id_, node),
+        label=scalars.label(node, id_),
+        item_label=capitalised(node["item"].text() or label_for(id_).removesuffix("s")),
+        fields={"name": Field("name", "Name", Form.TEXT, ""), **fields},
+        samples=(),
+        aliases=scalars.texts(node["aliases"]),
+        about=node["about"].text(),
     )
     samples = []
     for sample in node["samples"].each():

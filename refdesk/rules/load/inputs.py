@@ -35,14 +35,14 @@ def read_input(id_: str, node: Node, scope: Scope) -> Input:
             raise source.fault('This should list fighters or items. For words, use "choices".')
         type_ = among.type if many else among.type.element
     return Input(
-        field,
-        type_,
-        among,
-        many,
-        _default(section["default"], field, type_, scope),
-        _suggestion(section["suggest"], type_, scope),
-        tuple(scalars.formula(each, scope) for each in section["remember_for"].each()),
-        scalars.maybe_formula(section["when"], scope, Kind.FLAG),
+        field=field,
+        type=type_,
+        among=among,
+        many=many,
+        default=_default(section["default"], field, type_, scope),
+        suggest=_suggestion(section["suggest"], type_, scope),
+        remember_for=tuple(scalars.formula(each, scope) for each in section["remember_for"].each()),
+        when=scalars.maybe_formula(section["when"], scope, Kind.FLAG),
     )
 
 

@@ -48,19 +48,20 @@ def read_pool(owner: str, id_: str, node: Node, scope: Scope, lists: Collection[
         showing = scalars.keyword(node["show"], Showing, "way to show")
     if showing is Showing.BAR and (most is None or owner != FIGHTER):
         raise node["show"].fault('Only a fighter\'s pool with a "max" can be shown as a bar.')
+    refill = scalars.keyword(node["refills"], Refill, "time to refill") if node["refills"] else None
     return Pool(
-        id_,
-        scalars.label(node, id_),
-        owner,
-        start.type,
-        start,
-        most,
-        showing,
-        None,
-        scalars.keyword(node["refills"], Refill, "time to refill") if node["refills"] else None,
-        scalars.flag(node["carries_over"]),
-        least,
-        bool(node["start"]),
+        id=id_,
+        label=scalars.label(node, id_),
+        owner=owner,
+        type=start.type,
+        start=start,
+        most=most,
+        showing=showing,
+        shown_when=None,
+        refill=refill,
+        carries_over=scalars.flag(node["carries_over"]),
+        least=least,
+        states_its_start=bool(node["start"]),
     )
 
 

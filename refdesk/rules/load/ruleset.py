@@ -77,7 +77,7 @@ def read_ruleset(id_: str, text: str, file: str) -> m.Ruleset:
     moments = gather.one(lambda: read_moments(root["moments"], reader.standalone))
     actions = gather.each(_actions(root["actions"], flow), reader.action)
     awards = gather.one(lambda: _awards(root["awards"], names, reader))
-    between = gather.one(lambda: read_between(root["between"], names, reader))
+    between = gather.one(lambda: read_between(root["between"], names))
     display = gather.one(lambda: read_display(root["display"], names, sheet_fields, derived))
     gather.report()
     assert flow and awards and between and display
@@ -190,18 +190,17 @@ def _flow(root: Node, scope: Scope, pools: tuple[m.Pool, ...]) -> m.Flow:
                 'List their health first, or say when they are "out" under "flow".'
             )
     initiative = scalars.spelled_out(node["initiative"], "dice").section(("dice", "plus"))
+    has_out = node["out"] or usual_out
     return m.Flow(
-        turns,
-        scalars.maybe_formula(node["order"], scope, Kind.NUMBER),
-        scalars.dice(initiative, scope) if node["initiative"] else None,
-        scalars.flag(node["reorders"]),
-        scalars.maybe_formula(node["turn_ends"], scope, Kind.FLAG),
-        scalars.formula(node["out"], scope, Kind.FLAG, usual_out)
-        if node["out"] or usual_out
-        else None,
-        scalars.count(node["stands_after"]) if node["stands_after"] else None,
-        scalars.rules(node["requires"], scope),
-        scalars.rules(node["warns"], scope),
+        turns=turns,
+        order=scalars.maybe_formula(node["order"], scope, Kind.NUMBER),
+        initiative=scalars.dice(initiative, scope) if node["initiative"] else None,
+        reorders=scalars.flag(node["reorders"]),
+        turn_ends=scalars.maybe_formula(node["turn_ends"], scope, Kind.FLAG),
+        out=scalars.formula(node["out"], scope, Kind.FLAG, usual_out) if has_out else None,
+        stands_after=scalars.count(node["stands_after"]) if node["stands_after"] else None,
+        requires=scalars.rules(node["requires"], scope),
+        warns=scalars.rules(node["warns"], scope),
     )
 
 

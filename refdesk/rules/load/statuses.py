@@ -74,19 +74,19 @@ def read_status(
     if node["counts"]:
         counts = scalars.keyword(node["counts"], Moment, "moment")
     return StatusRule(
-        id_,
-        scalars.label(node, id_),
-        node["about"].text(),
-        counts or Moment.ROUND_END,
-        scalars.maybe_formula(lasts, names.scope, Kind.NUMBER),
-        scalars.flag(node["stacks"]),
-        blocks,
-        read_modifiers(
+        id=id_,
+        label=scalars.label(node, id_),
+        about=node["about"].text(),
+        counts=counts or Moment.ROUND_END,
+        lasts=scalars.maybe_formula(lasts, names.scope, Kind.NUMBER),
+        stacks=scalars.flag(node["stacks"]),
+        blocks=blocks,
+        modifies=read_modifiers(
             node["modifies"], names, SELF, lambda n, k: scalars.formula(n, names.scope, k)
         ),
-        keeps,
-        read_moments(node["moments"], lambda each: steps(each, keeps)),
-        steps(node["on_end"], keeps),
+        keeps=keeps,
+        moments=read_moments(node["moments"], lambda each: steps(each, keeps)),
+        on_end=steps(node["on_end"], keeps),
     )
 
 

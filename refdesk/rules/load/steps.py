@@ -86,20 +86,20 @@ class StepReader:
             raise node["let"].fault('This comes before any dice. Roll in a "let" under "steps".')
         scope = context.scope
         return s.Action(
-            scalars.identifier(id_, node),
-            scalars.label(node, id_),
-            node["about"].text(),
-            scalars.maybe_template(node["title"], scope),
-            when,
-            tuple(inputs),
-            lets,
-            scalars.rules(node["requires"], scope),
-            scalars.rules(node["warns"], scope),
-            tuple(_cost(context, key, cost) for key, cost in node["costs"].pairs().items()),
-            scalars.maybe_template(node["say"], scope),
-            self._steps(context, node["steps"]),
-            scalars.flag(node["any_time"]),
-            scalars.maybe_formula(node["priority"], scope, Kind.NUMBER),
+            id=scalars.identifier(id_, node),
+            label=scalars.label(node, id_),
+            about=node["about"].text(),
+            title=scalars.maybe_template(node["title"], scope),
+            when=when,
+            inputs=tuple(inputs),
+            lets=lets,
+            requires=scalars.rules(node["requires"], scope),
+            warns=scalars.rules(node["warns"], scope),
+            costs=tuple(_cost(context, key, cost) for key, cost in node["costs"].pairs().items()),
+            say=scalars.maybe_template(node["say"], scope),
+            steps=self._steps(context, node["steps"]),
+            any_time=scalars.flag(node["any_time"]),
+            priority=scalars.maybe_formula(node["priority"], scope, Kind.NUMBER),
         )
 
     def _steps(self, context: Context, node: Node) -> s.Steps:

@@ -73,7 +73,8 @@ class CalculatorView(QWidget):
     def show_rules(self, rules: Ruleset) -> None:
         roster = self._league.roster
         members = [(each.name, each.id) for each in roster.members(roster.ids(game=rules.id))]
-        is_new, self._rules = rules is not self._rules, rules
+        is_new = rules is not self._rules
+        self._rules = rules
         for place, picker in enumerate(self.fighters):
             picker.offer([*members, ("Loose numbers", None)])
             if is_new:
@@ -101,9 +102,8 @@ class CalculatorView(QWidget):
         QListWidgetItem("A new formula", self.list)
         group = ""
         for formula in formulas(self._rules) if self._rules else ():
-            if all(
-                w in f"{formula.group} {formula.title} {formula.text}".casefold() for w in wanted
-            ):
+            text = f"{formula.group} {formula.title} {formula.text}".casefold()
+            if all(word in text for word in wanted):
                 if formula.group != group:
                     group = formula.group
                     heading = QListWidgetItem(group, self.list)
@@ -126,11 +126,9 @@ class CalculatorView(QWidget):
     def _fighter(self, rules: Ruleset, place: int) -> tuple[str, Sheet]:
         id_ = self.fighters[place].picked
         member = self._league.roster.find(id_) if isinstance(id_, int) else None
-        return (
-            (member.name, member.sheet(rules))
-            if member
-            else (_STAND_INS[place], read_sheet(rules, {}))
-        )
+        if member is None:
+            return _STAND_INS[place], read_sheet(rules, {})
+        return member.name, member.sheet(rules)
 
     def _work(self) -> None:
         rules, text = self._rules, self.box.toPlainText()

@@ -194,8 +194,9 @@ class CodeBox(FormulaBox):
 
     def _shift(self, *, inward: bool) -> None:
         cursor, document = self.textCursor(), self.document()
-        ends = (cursor.selectionStart(), cursor.selectionEnd() - cursor.hasSelection())
-        first, last = (document.findBlock(end).blockNumber() for end in ends)
+        begin = cursor.selectionStart()
+        end = max(begin, cursor.selectionEnd() - 1)  # not the line at whose start it stops
+        first, last = (document.findBlock(at).blockNumber() for at in (begin, end))
         cursor.beginEditBlock()
         for number in range(first, last + 1):
             start = QTextCursor(document.findBlockByNumber(number))

@@ -94,7 +94,9 @@ class RulesEditor(QWidget):
         if game == self.game:
             return
         self.save()
-        self.game, self.rules, self._stored = game, None, ""
+        self.game = game
+        self.rules = None
+        self._stored = ""
         with suppress(RefDeskError):
             self.rules = self._games.rules(game)
         self.folder_button.setVisible(self._games.is_own(game))
@@ -169,7 +171,8 @@ class RulesEditor(QWidget):
 
     def _read(self, text: str) -> None:
         try:
-            self.rules, self._loads = ruleset_from_text(self.game, text), True
+            self.rules = ruleset_from_text(self.game, text)
+            self._loads = True
             self._show_faults(())
         except FileFault as fault:
             self._loads = False

@@ -5,25 +5,26 @@ import re
 from PySide6.QtGui import QColor, QFont, QSyntaxHighlighter, QTextCharFormat
 
 from refdesk.formula.syntax import KEYWORDS
+from refdesk.rules.completion import PROSE_KEYS
 from refdesk.rules.load.steps import STEP_KEYS
 from refdesk_ui import theme
 
 _COMMENT = re.compile(r"""(?:"[^"]*"|[^"])*?(?P<comment>(?:^|(?<=\s))#.*)""")
 _KEY = re.compile(r"(?P<indent> *)(?P<dash>- +)?(?P<key>[^\s:#\"'{\[][^:#]*):(?= |$)")
-_PROSE_KEYS = ("name", "about", "label", "title", "say", "hint", "prompt", "summary", "card")
 _BRACES = re.compile(r"\{[^{}]*\}")
 _IN_A_FORMULA = re.compile(
     r"""(?P<text>"[^"]*")|(?P<number>\b(?:\d*d)?\d+(?:\.\d+)?(?:%|\b))|(?P<key>\b[\w.]+(?=: ))"""
     rf"""|(?P<word>\b\w+(?=\()|\b(?:{"|".join(sorted(KEYWORDS))}|one of|some of)\b)"""
 )
-_WORD = ("#7553c4", "#c0a8fa")
-"""Light, then dark. The theme's one remaining ink is red, which would read as a fault."""
+_WORD_ON_LIGHT, _WORD_ON_DARK = "#7553c4", "#c0a8fa"
+"""The theme's one remaining ink is red, which would read as a fault."""
 _LONGEST_LINE = 1000
 
 
 class Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
-        c, self._line = theme.colours(), text[:_LONGEST_LINE]
+        c = theme.colours()
+        self._line = text[:_LONGEST_LINE]
         comment = _COMMENT.match(self._line)
         end = comment.start("comment") if comment else len(self._line)
         key = _KEY.match(self._line, 0, end)
@@ -31,11 +32,12 @@ class Highlighter(QSyntaxHighlighter):
         if key:
             is_step = bool(key["dash"]) and key["key"] in STEP_KEYS
             self._paint(*key.span("key"), c.accent, bold=is_step or key.start("key") == 0)
-        if key and key["key"] in _PROSE_KEYS:
+        if key and key["key"] in PROSE_KEYS:
             for braces in _BRACES.finditer(self._line, start, end):
                 self._paint(*braces.span(), c.good)
         else:
-            inks = {"text": c.good, "number": c.warning, "key": c.accent, "word": _WORD[c.is_dark]}
+            word = _WORD_ON_DARK if c.is_dark else _WORD_ON_LIGHT
+            inks = {"text": c.good, "number": c.warning, "key": c.accent, "word": word}
             for part in _IN_A_FORMULA.finditer(self._line, start, end):
                 self._paint(*part.span(), inks[part.lastgroup or ""])
         self._paint(end, len(self._line), c.muted)

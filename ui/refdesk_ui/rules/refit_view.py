@@ -17,7 +17,7 @@ from refdesk_ui.widgets.text import label
 _NO_CHANGE = Refit({}, (), ())
 _FATES = {
     Fate.ADDED: "is new",
-    Fate.RENAMED: "is renamed",
+    Fate.RENAMED: "is a new name",
     Fate.REMOVED: "is removed",
     Fate.NARROWED: "allows less",
 }
@@ -48,7 +48,8 @@ class RefitView(Panel):
         in_force = self._league.games.rules(new.id)
         if self._first is None or self._first.id != new.id:
             self._first, self._renames = in_force, {}
-        self._new, self.is_waiting = new, in_force.text != new.text
+        self._new = new
+        self.is_waiting = in_force.text != new.text
         old = in_force if self.is_waiting else self._first
         is_same = have_same_sheet(old, new)
         self.refit = _NO_CHANGE if is_same else self._league.games.plan(old, new, self._renames)

@@ -46,7 +46,9 @@ class RulebookView(QWidget):
             return
         if self._job is not None:
             self._job.cancel()
-        self._rules, self._shown, self.document = rules, (rules, rulings), None
+        self._rules = rules
+        self._shown = (rules, rulings)
+        self.document = None
         self.export_button.setEnabled(False)
         self._job = Job(self, lambda _: rulebook(rules, rulings), self._written, self._failed)
 
@@ -82,7 +84,8 @@ class RulebookView(QWidget):
         parts, headings = [], 0
         for block in self.document.blocks if self.document else ():
             parts.append(_html(block, f"h{headings}"))
-            headings += isinstance(block, d.Heading)
+            if isinstance(block, d.Heading):
+                headings += 1
         self.page.setHtml("".join(parts))
 
 
