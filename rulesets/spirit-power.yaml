@@ -319,6 +319,7 @@ awards:
         - if: fell
           label: Died?
           then:
+            - say: For dying in the battle.
             - do: gain
               with: {points: 25}
             - change: {blade_points: 5}

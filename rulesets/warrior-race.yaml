@@ -72,6 +72,9 @@ notices:
   No more moves than were earned:
     test: count(moves) <= custom_moves
     else: This sheet has {count(moves)} custom moves, and has earned {custom_moves}.
+  Every earned move is on the sheet:
+    test: count(moves) >= custom_moves
+    else: This sheet has earned {custom_moves} custom moves, and lists {count(moves)}.
 
 flow:
   turns: none
@@ -142,6 +145,9 @@ awards:
             power_level: danger_bonus
             characteristic_points: danger_characteristic_points[entered.danger]
             skill_points: danger_skill_points[entered.danger]
+        - say: >
+            Of which {danger_bonus}, {danger_characteristic_points[entered.danger]} and
+            {danger_skill_points[entered.danger]} are the danger bonus ({entered.danger}).
     - repeat: custom_moves - moves_before
       steps:
         - say: Earns a custom move, pending approval.

@@ -10,7 +10,6 @@ import click
 from refdesk.cli.common import complain, league_option
 from refdesk.errors import InputError, Refused, did_you_mean
 from refdesk.fight.performance import json_value
-from refdesk.files import write_whole
 from refdesk.intake.labels import IGNORED, Labels
 from refdesk.intake.reading import likeliest_game, read
 from refdesk.intake.report import report
@@ -19,6 +18,7 @@ from refdesk.intake.sources import MOST_BYTES, Source, from_bytes, from_file
 from refdesk.league import League, handover
 from refdesk.league.imports import Existing, Imports, details_of, some_of
 from refdesk.league.roster import Member
+from refdesk.publish.saving import save_export
 from refdesk.rules.library import load_ruleset
 from refdesk.rules.model import Ruleset
 from refdesk.rules.review import Review
@@ -186,7 +186,7 @@ def export(game: str | None, out: Path | None, league_path: Path | None) -> None
         rules = league.games.rules(games[0])
         data = roster_csv(rules, ((m.name, m.sheet(rules), details_of(m)) for m in members))
     if out:
-        write_whole(out, data)
+        save_export(out, data, league=league.path)
     else:
         click.echo(data, nl=False)
 
@@ -206,7 +206,7 @@ def hand_over(names: Sequence[str], fight: int | None, out: Path, league_path: P
             parcel = handover.pack_fighters(league, dict.fromkeys(ids))
         else:
             parcel = handover.pack_fight(league, fight)
-    write_whole(out, parcel.as_bytes())
+    save_export(out, parcel.as_bytes(), league=league.path)
 
 
 @roster.command("take-over")

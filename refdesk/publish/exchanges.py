@@ -82,6 +82,8 @@ def _brief(exchange: Exchange) -> list[str]:
         title, sum_ = steps[-1] if steps else ("", "")
         if line.role is Role.ROUNDING and line.figures == last_result:
             steps[-1] = (title, f"{sum_} → {line.result}")
+        elif title == _LEAD_IN and line.result == last_result:  # such as a limit that didn't bite
+            steps[-1] = (line.title, sum_)
         elif title == _LEAD_IN:
             steps[-1] = (line.title, f"{sum_}, then {_sum(line)}")
         else:

@@ -18,14 +18,20 @@ from refdesk.publish.document import Block, Document, Words
 from refdesk.publish.exchanges import Detail, passage
 from refdesk.publish.sheets import starting_sheet
 
+_CORRECTION = " The referee has changed something already posted. This post stands in its place."
 
-def post_document(fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF) -> Document:
+
+def post_document(
+    fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF, *, corrects: bool = False
+) -> Document:
     """What has happened after entry `since`, how things stand, and who is next.
 
     An exchange that was under way at that entry is told from its beginning.
     """
     told = _told(fight, _exchanges_since(fight, since), detail)
     opening = [_opening(fight)] if since < 0 else []
+    if corrects:
+        opening.append(d.Paragraph.of(d.bold("Correction."), _CORRECTION))
     return Document(fight.title, (*opening, *told, *_standing(fight)))
 
 
@@ -139,11 +145,20 @@ def _standing(fight: Fight) -> Iterator[Block]:
     lines = [_counters(card) for card in everyone]
     if not state.over:
         lines.append(d.joined(map(str, tracks(state))))
-        lines += (d.words(waiting) for card in everyone for waiting in card.waiting)
+    prompt = plain(asked.prompt) if asked.asking in (Asking.ANSWER, Asking.ROLL) else ""
+    waiting = [text for card in everyone for text in card.waiting]
+    *earlier, last = _in_turn([prompt, *waiting] if prompt else waiting) or [""]
+    lines += map(d.words, earlier)
     if asked.who:
-        prompt = plain(asked.prompt) if asked.asking in (Asking.ANSWER, Asking.ROLL) else ""
-        lines.append(d.joined([prompt, d.italic(f"{asked.summary}.")], " "))
+        lines.append(d.joined([last, d.italic(f"{asked.summary}.")], " "))
     yield d.Paragraph(d.joined(lines, "\n"))
+
+
+def _in_turn(questions: list[str]) -> list[str]:
+    """Several are numbered, since they must be answered in order."""
+    if len(questions) < 2:
+        return questions
+    return [f"({number}) {text}" for number, text in enumerate(questions, 1)]
 
 
 def _counters(card: Card) -> Words:

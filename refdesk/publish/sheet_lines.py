@@ -5,7 +5,7 @@ from typing import TypeAlias
 
 from refdesk.formula.values import Value, in_sentence
 from refdesk.publish.document import Block, Facts, Heading
-from refdesk.rules.fields import Field, Form
+from refdesk.rules.fields import Field
 from refdesk.rules.model import ItemList, LayoutLine, Ruleset
 from refdesk.rules.sheet import Item, Sheet
 
@@ -31,7 +31,7 @@ def shown(field: Field, value: Value) -> str:
 
 
 def item_text(items: ItemList, item: Item) -> str:
-    """`Flintlock (kind: Ranged, ammo: 4)`, with its choices and all that is not the default."""
+    """`Flintlock (kind: Ranged, ammo: 4)`, with each value that tells something."""
     details = ", ".join(
         f"{in_sentence(field.label)}: {field.show(item[id_])}"
         for id_, field in items.fields.items()
@@ -41,7 +41,8 @@ def item_text(items: ItemList, item: Item) -> str:
 
 
 def is_telling(field: Field, value: Value) -> bool:
-    return value != field.default or (field.form is Form.CHOICE and value is not None)
+    """Readers don't know the defaults, so only a default of nothing goes without saying."""
+    return value != field.default or bool(value)
 
 
 def _member(member: Field | ItemList, sheet: Sheet | None) -> Iterator[Pair]:

@@ -132,3 +132,10 @@ def test_standard_output_on_a_full_disk_is_named_as_the_cause(command, monkeypat
         )
     assert done.stderr == b"The output can't be written: No space left on device.\n"
     assert done.returncode == 2
+
+
+@pytest.mark.parametrize("command", [("export", "--ruleset", "tub"), ("hand-over", "Pike")])
+def test_a_roster_is_never_saved_over_the_league(cli, league, command):
+    status, *_ = cli("roster", *command, "--league", league.path, "--out", league.path)
+    assert status == 2
+    assert league.path.read_bytes().startswith(b"SQLite")

@@ -50,7 +50,7 @@ def test_a_brief_working_shows_a_rounding_only_when_it_changes_something():
     assert "1,600 ÷ 3 = 533⅓ → 534" in text(exchange_document(case("mobile-suit-duel.yaml"), 4))
     assert "= 2,944 4/9 → 2,944" in text(awards_document(case("warrior-race-team.yaml")))
     blocked = text(exchange_document(case("spirit-power-battle.yaml"), 4))
-    assert "Damage 28 − 50% × 40 = 8, then max(0, 8) = 8" in blocked
+    assert "Damage 28 − 50% × 40 = 8\n" in blocked
 
 
 @pytest.mark.parametrize("name", ["tub-duel", "mobile-suit-duel", "spirit-power-battle"])

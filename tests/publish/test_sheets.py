@@ -25,7 +25,7 @@ def test_a_game_with_a_layout_is_written_as_its_players_write_it():
         "Special 1, Special 2, Weapon 1, Weapon 2, Weapon Buff, Armor, "
         "Ability 1, Ability 2, Ability 3, Ability 4"
     )
-    assert "Weapon 1: Flintlock (kind: Ranged, ammo: 4)" in written
+    assert "Weapon 1: Flintlock (kind: Ranged, hands: 1, ammo: 4)" in written
     assert "Weapon Buff: speed buff: 5" in written
 
 

@@ -215,7 +215,7 @@ def test_several_fights_are_open_in_tabs_and_listed(referee, board):
     screen = referee.window.fights()
     referee.press("Ctrl+Tab")
     model = screen.list.model
-    rows = [[model.data(model.index(row, column)) for column in (1, 4, 5)] for row in range(2)]
+    rows = [[model.data(model.index(row, column)) for column in (1, 5, 6)] for row in range(2)]
     assert rows == [
         ["Corvin v Isolde", "Corvin and Isolde to roll", "just now"],
         ["Brannoch v Kestrel", "Brannoch to answer", "just now"],
@@ -293,3 +293,13 @@ def test_a_void_fight_says_so_in_its_post(referee, board):
     assert (
         "void, and none of its awards stand" in (post := referee.copy_post()) and "no log" in post
     )
+
+
+def test_tab_reaches_the_input_of_an_entry_being_amended(referee):
+    referee.start("power-level", "Brannoch", "Kestrel")
+    referee.say("1", "de 30")
+    referee.press("Ctrl+E")
+    dialog = referee.dialog(AmendDialog)
+    dialog.choice.setFocus()
+    referee.press("Tab")
+    assert dialog.inputs.editors["blocked"].hasFocus()

@@ -139,3 +139,21 @@ def test_the_pane_fits_a_narrow_column_and_opens_the_export_dialog(qtbot, pane, 
     dialog = desk.window.findChild(ExportDialog)
     qtbot.waitUntil(lambda: dialog.output is not None)
     assert dialog.output.data.startswith(b"%PDF")
+
+
+def test_a_change_to_what_was_copied_is_posted_as_a_correction(
+    new_pane, pane, desk, duel, enter, clipboard
+):
+    enter(*duel[:2])
+    enter(Note("watch Kael", private=True))
+    pane.copy()
+    desk.league.fights.undo(1)
+    assert new_pane().status.text() == "copied"
+    desk.league.fights.undo(1)
+    assert new_pane().status.text() == "a correction"
+    for _ in range(2):
+        pane.copy()
+        assert "[b]Correction.[/b]" in clipboard()
+    enter(*duel[:2])
+    pane.copy()
+    assert "Blast" in clipboard() and "Correction" not in clipboard()

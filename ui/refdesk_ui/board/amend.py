@@ -134,6 +134,7 @@ class AmendDialog(FormDialog):
         before = self._fight.log[self._number - 1].state
         if self._choices:
             self.inputs.ask_for(before, self._choices[max(0, self.choice.currentIndex())])
+            self.inputs.follow_in_tab_order(self.choice)
         self.form.setRowVisible(self.inputs, bool(self._choices and self.inputs.editors))
         self._compare()
 

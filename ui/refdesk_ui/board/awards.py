@@ -25,6 +25,8 @@ from refdesk_ui.widgets.layout import STRETCH, Panel, clear, column, holding, ro
 from refdesk_ui.widgets.notice import Notice
 from refdesk_ui.widgets.text import Elided, label
 
+_DRAW = "draw"
+
 
 class _Snug(QScrollArea):
     """Asks for the height of its content, and scrolls if it can't have it."""
@@ -46,10 +48,13 @@ class AwardsPanel(Panel):
     """A subject, and its lines of working."""
     force_wanted = Signal(object, str)
     """A `Settle`, and why a rule refuses it."""
+    drafted = Signal(object)
+    """The `Settle` as it is now typed."""
 
-    def __init__(self, enter: Callable[..., object]) -> None:
+    def __init__(self, enter: Callable[..., object], draft: Settle) -> None:
+        """`draft` is what was typed here before, which an undo or a restart must not lose."""
         super().__init__("Awards")
-        self._enter = enter
+        self._enter, self._draft = enter, draft
         self._state: State | None = None
         self._lines: dict[int, Sequence[Line]] = {}
         self._explaining: int | None = None
@@ -57,7 +62,7 @@ class AwardsPanel(Panel):
         self.summaries: dict[int, QLabel] = {}
         self.verdict = label(role="prompt", wrap=True)
         self.outcome = Picker("Outcome")
-        self.outcome.currentIndexChanged.connect(self._lay_out)
+        self.outcome.currentIndexChanged.connect(self._outcome_picked)
         self._rows = Columns(300, fills=True)
         self._area = _Snug(widgetResizable=True)
         self._area.setWidget(holding(column(self._rows, STRETCH, gap=0)))
@@ -80,14 +85,17 @@ class AwardsPanel(Panel):
         self._state, is_open = state, not state.over
         is_solo = state.rules.kinds[state.kind].solo
         wins = [(wins_text(names), seat) for seat, names in sides(state).items()]
-        self.outcome.offer([*wins, ("A draw", "draw")] if is_open and not is_solo else [])
+        self.outcome.offer([*wins, ("A draw", _DRAW)] if is_open and not is_solo else [])
+        blocked = self.outcome.blockSignals(True)
+        self.outcome.pick(_DRAW if self._draft.draw else self._draft.winner)
+        self.outcome.blockSignals(blocked)
         self.outcome.setMinimumContentsLength(24)
         self.outcome.setVisible(bool(self.outcome.count()))
         if state.void:
             self.verdict.setText("This fight is void. These awards do not stand.")
         elif settlement:
             self.verdict.setText(
-                " ".join([f"{outcome}."] * (not is_solo) + ["The fight is settled."])
+                "The fight is settled." if is_solo else f"{outcome}. The fight is settled."
             )
         else:
             self.verdict.setText(
@@ -109,7 +117,7 @@ class AwardsPanel(Panel):
     def entry(self) -> Settle:
         picked = self.outcome.picked
         given = {seat: form.given() for seat, form in self.forms.items()}
-        return Settle(picked if isinstance(picked, int) else None, picked == "draw", given)
+        return Settle(picked if isinstance(picked, int) else None, picked == _DRAW, given)
 
     def apply(self) -> None:
         with self.notice.catching():
@@ -125,6 +133,18 @@ class AwardsPanel(Panel):
         self.focusNextChild()
         if self.apply_button.hasFocus():
             self.apply()
+
+    def _outcome_picked(self) -> None:
+        self._lay_out()
+        self._keep_draft()
+
+    def _edited(self, seat: int) -> None:
+        self._preview(seat)
+        self._keep_draft()
+
+    def _keep_draft(self) -> None:
+        self._draft = self.entry()
+        self.drafted.emit(self._draft)
 
     def _lay_out(self) -> None:
         state = self._state
@@ -142,7 +162,7 @@ class AwardsPanel(Panel):
             why = button("Working", partial(self._explain, fighter.seat), "link")
             why.setAccessibleName(f"Working for {fighter.name}")
             form = self.forms[fighter.seat] = InputsForm(112)
-            form.edited.connect(partial(self._preview, fighter.seat))
+            form.edited.connect(partial(self._edited, fighter.seat))
             form.confirmed.connect(self._move_on)
             heading = row(Elided(fighter.name, "strong"), why)
             heading.setStretch(0, 1)
@@ -155,6 +175,7 @@ class AwardsPanel(Panel):
                 fighter.ref,
                 ((a.input, a.default, a.candidates) for a in asked.get(fighter.seat, ())),
             )
+            form.restore(self._draft.given.get(fighter.seat, {}))
         self._chain_focus()
         if not state.settled:
             self._preview(self._explaining)

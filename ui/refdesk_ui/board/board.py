@@ -5,7 +5,9 @@ Other parts of the app are given the board, and add to it through `add_action`, 
 """
 
 from collections.abc import Callable, Sequence
+from datetime import date
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QFocusEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
@@ -13,13 +15,15 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy, QWidget
 from refdesk.errors import RefDeskError
 from refdesk.fight.choices import Choice
 from refdesk.fight.chronicle import Exchange
-from refdesk.fight.entries import Act, Entry, Refresh, Settle
+from refdesk.fight.entries import Act, Entry, Refresh, Settle, entry_from, to_plain
 from refdesk.fight.events import Purpose
 from refdesk.fight.fight import Fight
+from refdesk.fight.state import State
 from refdesk.formula.template import plain
 from refdesk.formula.values import possessive
 from refdesk.formula.working import Line
 from refdesk.league import Change, Topic
+from refdesk.league.calendar import long_date
 from refdesk.rules.model import Turns
 from refdesk.rules.sheet import write_sheet
 from refdesk_ui import theme
@@ -57,8 +61,8 @@ class Board(QWidget):
         """What the fight's sheets were when they were last compared with the roster's."""
         self.cards = CardsView()
         self.next = NextPanel(self.fight.state, self.enter)
-        self.awards = AwardsPanel(self.enter)
-        self.log = LogPanel()
+        self.awards = AwardsPanel(self.enter, self._draft())
+        self.log = LogPanel(_particulars(self.fight, number))
         self.working = WorkingPane("Select a choice or a line of the log to see its working.")
         self.post = PostPane(desk, number)
         self.notice, self.sheet_notice, self.past_notice = Notice(), Notice(), Notice()
@@ -71,6 +75,7 @@ class Board(QWidget):
         self.next.remedy_wanted.connect(self._remedy)
         self.next.command.escaped.connect(self.log.view.clearSelection)
         self.awards.explained.connect(self._explain)
+        self.awards.drafted.connect(self._keep_draft)
         self.awards.force_wanted.connect(self._allow)
         self.awards.back_button.clicked.connect(self._refresh)
         self.awards.export_button.clicked.connect(self.commands.export.trigger)
@@ -154,7 +159,7 @@ class Board(QWidget):
         had_focus = self.isAncestorOf(self.window().focusWidget() or self.window())
         self.notice.say(self.kept.drift, "warning")
         self.past_notice.clear()
-        self.cards.show_state(self.fight.state)
+        self.cards.show_state(_as_fought(self.fight))
         self.cards.setVisible(self.fight.rules.flow.turns is not Turns.NONE)
         self.log.show_fight(self.fight)
         self._show_question(settling=False)
@@ -186,6 +191,14 @@ class Board(QWidget):
         else:
             self.next.show_state(fight.state, self._league.settings.memory(fight.rules.id))
         self.seat = 0 if settling else self.next.seat
+
+    def _draft(self) -> Settle:
+        stored = self._league.settings.get(f"awards.{self.number}")
+        draft = entry_from(stored) if stored else None
+        return draft if isinstance(draft, Settle) else Settle()
+
+    def _keep_draft(self, draft: Settle) -> None:
+        self.attempt(lambda: self._league.settings.put(f"awards.{self.number}", to_plain(draft)))
 
     def _compare_sheets(self) -> None:
         fight = self.fight
@@ -224,9 +237,7 @@ class Board(QWidget):
     def _look_back(self, exchange: Exchange | None) -> None:
         fight = self.fight
         is_past = exchange is not None and exchange.last < len(fight.log) - 1
-        self.cards.show_state(
-            fight.log[exchange.last].state if exchange and is_past else fight.state
-        )
+        self.cards.show_state(_as_fought(fight.until(exchange.last) if exchange else fight))
         self.cards.preview(())
         if exchange is None:
             self.past_notice.clear()
@@ -255,6 +266,20 @@ class Board(QWidget):
 
     def _allow(self, entry: Act | Settle, refusal: str) -> None:
         AllowDialog(self, self.fight.state, self.enter, entry, refusal).open()
+
+
+def _as_fought(fight: Fight) -> State:
+    """The cards of a settled fight stay as it ended, without what the awards then added."""
+    fought = next(played.state for played in reversed(fight.log) if not played.state.settled)
+    return replace(fought, ending=fight.state.ending) if fight.state.settled else fought
+
+
+def _particulars(fight: Fight, number: int) -> str:
+    kinds = fight.rules.kinds
+    kind = kinds[fight.state.kind].label if len(kinds) > 1 else ""
+    return " · ".join(
+        filter(None, (f"Fight {number}", kind, long_date(date.fromisoformat(fight.setup.date))))
+    )
 
 
 def _menu_link(text: str, menu: QMenu) -> QPushButton:

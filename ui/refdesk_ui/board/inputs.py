@@ -1,11 +1,14 @@
 """Editors for the inputs of an action or an award."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from itertools import pairwise
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
+from refdesk.errors import InputError
 from refdesk.fight.actions import write_input
 from refdesk.fight.choices import Choice, input_env
 from refdesk.fight.state import State
@@ -35,7 +38,7 @@ class _Several(QPushButton):
             self.options.addAction(literal(show(candidate))).setCheckable(True)
         self.options.triggered.connect(self._toggled)
         self.setMenu(self.options)
-        self.setText("None ▾")
+        self._name()
 
     def picked(self) -> tuple[Value, ...]:
         return tuple(
@@ -44,9 +47,17 @@ class _Several(QPushButton):
             if a.isChecked()
         )
 
+    def pick(self, wanted: Callable[[Value], bool]) -> None:
+        for candidate, option in zip(self._candidates, self.options.actions(), strict=True):
+            option.setChecked(wanted(candidate))
+        self._name()
+
     def _toggled(self) -> None:
-        self.setText(f"{literal(show(self.picked())) if self.picked() else 'None'} ▾")
+        self._name()
         self.edited.emit()
+
+    def _name(self) -> None:
+        self.setText(f"{literal(show(self.picked())) if self.picked() else 'None'} ▾")
 
 
 class InputsForm(QWidget):
@@ -59,6 +70,7 @@ class InputsForm(QWidget):
         super().__init__()
         self.editors: dict[str, FieldEditor | Picker | _Several] = {}
         self._inputs: dict[str, Input] = {}
+        self._candidates: dict[str, Sequence[Value]] = {}
         self._touched: set[str] = set()
         self._me = Ref(FIGHTER)
         self._columns = Columns(narrowest, 6)
@@ -69,7 +81,7 @@ class InputsForm(QWidget):
         self.editors, self._inputs, self._touched, self._me = {}, {}, set(), me
         for asked, value, candidates in rows:
             editor = self.editors[asked.id] = self._editor(asked, value, candidates)
-            self._inputs[asked.id] = asked
+            self._inputs[asked.id], self._candidates[asked.id] = asked, candidates
             name = Elided(asked.field.label, "muted")
             name.setToolTip(tip(f"{asked.field.label}. {asked.field.about}".strip()))
             cell = holding(column(name, editor, gap=1))
@@ -112,11 +124,38 @@ class InputsForm(QWidget):
                 )
         return found
 
+    def restore(self, given: Mapping[str, Plain]) -> None:
+        """Put back what `given` gave, as far as it is still asked for."""
+        blocked = self.blockSignals(True)
+        for id_ in given.keys() & self.editors.keys():
+            with suppress(InputError):
+                self._put(self._inputs[id_], given[id_])
+                self._touched.add(id_)
+        self.blockSignals(blocked)
+
+    def follow_in_tab_order(self, previous: QWidget) -> None:
+        """Qt puts a new widget last, wherever it stands."""
+        for before, after in pairwise([previous, *self.editors.values()]):
+            QWidget.setTabOrder(before, after)
+
     def follow(self, names: Mapping[str, Value]) -> None:
         """Show the values that the untouched inputs have now."""
         for id_, editor in self.editors.items():
             if id_ not in self._touched and isinstance(editor, FieldEditor):
                 editor.set_value(names[id_])
+
+    def _put(self, asked: Input, given: Plain) -> None:
+        def is_given(candidate: Value) -> bool:
+            wanted = given if isinstance(given, list) else [given]
+            return write_input(asked, candidate, self._me) in wanted
+
+        editor = self.editors[asked.id]
+        if isinstance(editor, FieldEditor):
+            editor.set_value(editor.field.read(given))
+        elif isinstance(editor, _Several):
+            editor.pick(is_given)
+        else:
+            editor.pick(next(filter(is_given, self._candidates[asked.id]), None))
 
     def _editor(
         self, asked: Input, value: Value, candidates: Sequence[Value]

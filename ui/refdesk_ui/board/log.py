@@ -14,14 +14,14 @@ from refdesk_ui.board.log_rows import ROW, LogModel, LogRow
 from refdesk_ui.widgets.chart import LineChart
 from refdesk_ui.widgets.controls import as_list, button
 from refdesk_ui.widgets.layout import Panel
-from refdesk_ui.widgets.text import label
+from refdesk_ui.widgets.text import Elided, label
 
 
 class LogPanel(Panel):
     selected = Signal(object)
     """An `Exchange`, or None."""
 
-    def __init__(self) -> None:
+    def __init__(self, particulars: str) -> None:
         super().__init__("Log")
         self._fight: Fight | None = None
         self.model = LogModel(self)
@@ -48,7 +48,9 @@ class LogPanel(Panel):
         for toggle in (self.chart_button, self.secrets_button):
             toggle.setCheckable(True)
             self.header.addWidget(toggle)
-        self.header.addStretch()
+        self.particulars = Elided(particulars, "muted")
+        self.particulars.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.header.addWidget(self.particulars, 1)
         self.body.setSpacing(2)
         self.body.addWidget(self._advice)
         self.body.addWidget(self.view, 1)

@@ -30,6 +30,7 @@ class Draft(Struct, frozen=True):
     forum: Forum
     detail: Detail
     posts: list[Post]
+    corrects: bool
 
     def still_tells(self, kept: Kept, league: League) -> bool:
         log = kept.fight.log
@@ -65,8 +66,7 @@ class Outbox:
             waiting = draft.until - max(since, 0)
             return Preview(draft.posts, draft.forum, f"end of {waiting:,} entries")
         part = f"1 of {len(draft.posts)}" if len(draft.posts) > 1 else ""
-        status = "since last copy" if kept.copied >= 0 else "not yet copied"
-        return Preview(draft.posts, draft.forum, status if _has_news(kept) else "copied", part)
+        return Preview(draft.posts, draft.forum, self._status(kept), part)
 
     def long_draft(self) -> Callable[[], Draft] | None:
         """The work of writing what is next, if that is too much for the window's thread."""
@@ -89,7 +89,32 @@ class Outbox:
     def note_copied(self) -> None:
         """Entries count as copied only once every part has gone, so that none can be lost."""
         if self._sent and self._copied == len(self._sent.posts):
-            self._league.fights.mark_copied(self._number, self._sent.until)
+            fights, until = self._league.fights, self._sent.until
+            kept = fights.open(self._number)
+            with self._league.together():
+                fights.mark_copied(self._number, until)
+                self._league.settings.put(
+                    self._key, kept.ids[latest_public(kept.fight.until(until))]
+                )
+
+    @property
+    def _key(self) -> str:
+        """The setting that holds the row of the last entry that the players were told of."""
+        return f"posted.{self._number}"
+
+    def _is_outdated(self, kept: Kept) -> bool:
+        """Whether something that was copied has since been undone or amended."""
+        return self._league.settings.get(self._key) not in kept.ids
+
+    def _has_news(self, kept: Kept) -> bool:
+        return latest_public(kept.fight) > kept.copied or self._is_outdated(kept)
+
+    def _status(self, kept: Kept) -> str:
+        if self._is_outdated(kept):
+            return "a correction"
+        if not self._has_news(kept):
+            return "copied"
+        return "since last copy" if kept.copied >= 0 else "not yet copied"
 
     def _under_way(self, kept: Kept) -> Draft | None:
         draft = self._sent
@@ -99,21 +124,18 @@ class Outbox:
 
     def _since(self, kept: Kept) -> int:
         """With nothing new, the last post again. After a restart, that is its last exchange."""
-        if _has_news(kept):
+        if self._has_news(kept):
             return kept.copied
         before_latest = latest_public(kept.fight) - 1
         return min(self._sent.since, before_latest) if self._sent else before_latest
 
     def _drafting(self, kept: Kept, since: int) -> Callable[[], Draft]:
-        return partial(
-            _draft, kept.fight, since, usual_forum(self._league), usual_detail(self._league)
-        )
+        repeats_one = self._sent is not None and self._sent.corrects and not self._has_news(kept)
+        forum, detail = usual_forum(self._league), usual_detail(self._league)
+        corrects = repeats_one or self._is_outdated(kept)
+        return partial(_draft, kept.fight, since, forum, detail, corrects=corrects)
 
 
-def _draft(fight: Fight, since: int, forum: Forum, detail: Detail) -> Draft:
-    written = posts(post_document(fight, since, detail), forum)
-    return Draft(since, len(fight.log) - 1, fight.log[-1], forum, detail, written)
-
-
-def _has_news(kept: Kept) -> bool:
-    return latest_public(kept.fight) > kept.copied
+def _draft(fight: Fight, since: int, forum: Forum, detail: Detail, *, corrects: bool) -> Draft:
+    written = posts(post_document(fight, since, detail, corrects=corrects), forum)
+    return Draft(since, len(fight.log) - 1, fight.log[-1], forum, detail, written, corrects)

@@ -6,7 +6,9 @@ from PySide6.QtCore import QModelIndex
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView, QWidget
 
-from refdesk.league import Change, Topic
+from refdesk.errors import InputError
+from refdesk.formula.values import label_for
+from refdesk.league import Change, League, Topic
 from refdesk.league.fights import Listing, Stage
 from refdesk.league.roster import fold
 from refdesk_ui import theme
@@ -25,17 +27,22 @@ def ago(elapsed: timedelta) -> str:
 
 
 class _Fights(TextTable):
-    headings = ("No.", "Fight", "Game", "Date", "Waiting for, or result", "Since")
+    headings = ("No.", "Fight", "Game", "Kind", "Date", "Waiting for, or result", "Since")
 
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, league: League, parent: QWidget) -> None:
         super().__init__(parent)
+        self._league = league
         self.listings: list[Listing] = []
         self._games: dict[str, str] = {}
         self._now = datetime.min
 
-    def load(self, listings: list[Listing], games: dict[str, str], now: datetime) -> None:
+    def load(self, listings: list[Listing]) -> None:
         self.beginResetModel()
-        self.listings, self._games, self._now = listings, games, now
+        self.listings, self._games, self._now = (
+            listings,
+            self._league.games.names(),
+            self._league.store.clock(),
+        )
         self.endResetModel()
 
     def count(self) -> int:
@@ -45,7 +52,13 @@ class _Fights(TextTable):
         each = self.listings[row]
         status = f"{each.status} · awards to settle" if each.stage is Stage.OVER else each.status
         game, since = self._games.get(each.game, each.game), ago(self._now - each.touched)
-        return [str(each.number), each.title, game, each.date, status, since]
+        return [str(each.number), each.title, game, self._kind(each), each.date, status, since]
+
+    def _kind(self, listing: Listing) -> str:
+        try:
+            return self._league.games.rules(listing.game).kinds[listing.kind].label
+        except (InputError, KeyError):  # the game has changed since
+            return label_for(listing.kind)
 
 
 class FightList(QWidget):
@@ -63,7 +76,7 @@ class FightList(QWidget):
             (("All fights", tuple(Stage)), ("Unsettled", unsettled), ("Settled", (Stage.SETTLED,))),
         )
         self.stage.currentIndexChanged.connect(self._load)
-        self.model = _Fights(self)
+        self.model = _Fights(self._league, self)
         self.table = QTableView()
         self.table.setModel(self.model)
         as_list(self.table, "Fights", 36)
@@ -71,7 +84,7 @@ class FightList(QWidget):
         self.table.activated.connect(self._open)
         header = self.table.horizontalHeader()
         header.setStretchLastSection(False)
-        for place, width in enumerate((56, 0, 170, 110, 0, 120)):
+        for place, width in enumerate((56, 0, 170, 100, 110, 0, 120)):
             header.resizeSection(place, width)
             header.setSectionResizeMode(
                 place, QHeaderView.ResizeMode.Fixed if width else QHeaderView.ResizeMode.Stretch
@@ -102,7 +115,7 @@ class FightList(QWidget):
         if wanted := fold(self.search.text()):
             shown = [each for each in shown if wanted in fold(each.title)]
         shown.sort(key=lambda each: each.stage is Stage.SETTLED)
-        self.model.load(shown, self._league.games.names(), self._league.store.clock())
+        self.model.load(shown)
         self._panel.setVisible(bool(every))
         self._empty.setVisible(not every)
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from refdesk.errors import InputError, Refused
-from refdesk.files import write_whole
 from refdesk.intake.report import counted
 from refdesk.intake.roster_csv import roster_csv
 from refdesk.league import League, handover
 from refdesk.league.fights import Stage
 from refdesk.league.imports import Existing, Imports, details_of, some_of
+from refdesk.publish.saving import save_export
 from refdesk_ui.desk import Desk
 from refdesk_ui.importing.background import on_league
 from refdesk_ui.importing.dialog import EXISTING
@@ -109,7 +109,7 @@ class CsvDialog(_LeagueDialog):
         def work(league: League, _: Report) -> str:
             members = league.roster.members(league.roster.ids(game=rules.id))
             fighters = ((each.name, each.sheet(rules), details_of(each)) for each in members)
-            write_whole(path, roster_csv(rules, fighters))
+            save_export(path, roster_csv(rules, fighters), league=league.path)
             return f"Saved {counted(len(members), 'fighter')} to {path.name}."
 
         self.run(work)
@@ -156,7 +156,7 @@ class HandOverDialog(_LeagueDialog):
                 parcel = handover.pack_fight(league, number)
             else:
                 parcel = handover.pack_fighters(league, ids)
-            write_whole(path, parcel.as_bytes())
+            save_export(path, parcel.as_bytes(), league=league.path)
             return f"Saved {path.name}. The other referee drops it on their window."
 
         self.run(work)
