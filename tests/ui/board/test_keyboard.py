@@ -119,3 +119,13 @@ def test_the_fight_menu_leaves_no_shortcut_behind(referee):
     assert len(first.fight.entries) == 1
     referee.start("tub", "Corvin", "Isolde")
     assert "Corvin" in referee.copy_post()
+
+
+def test_a_declaration_typed_after_a_name_is_shown_as_that_fighters(referee):
+    board = referee.start("tub", "Corvin", "Isolde")
+    referee.say("90 10", "close")
+    referee.type("isolde wait")
+    assert board.next.prompt.text().startswith("What does Isolde declare?")
+    assert board.next.whose.currentText() == "Isolde"
+    referee.press("Escape")
+    assert board.next.prompt.text().startswith("What does Corvin declare?")

@@ -197,6 +197,7 @@ class AwardsPanel(Panel):
             self.notice.say(str(refusal), remedy=remedy)
             for summary in self.summaries.values():
                 summary.setText("—")
+            self.explained.emit("awards", ())
 
     def _show(self, settlement: Played) -> None:
         awards = settlement.state.awards or ()

@@ -16,6 +16,9 @@ from refdesk_ui.board.track import TrackView
 from refdesk_ui.widgets.flow import Columns
 from refdesk_ui.widgets.layout import column, holding
 
+_WIDE, _NARROW = 236, 186
+"""A card's least width. Four narrow ones fit across the smallest window."""
+
 
 class CardsView(QScrollArea):
     """As tall as its cards, up to a share of the board. Past that, it scrolls."""
@@ -26,7 +29,7 @@ class CardsView(QScrollArea):
         super().__init__()
         self.cards: list[FighterCard] = []
         self.tracks: list[TrackView] = []
-        self._cards, self._tracks = Columns(236, 10, fills=True), Columns(260, 6, fills=True)
+        self._cards, self._tracks = Columns(_WIDE, 10, fills=True), Columns(260, 6, fills=True)
         self._content = holding(column(self._cards, self._tracks, gap=6))
         self.setWidget(self._content)
         self.setWidgetResizable(True)
@@ -49,10 +52,12 @@ class CardsView(QScrollArea):
         for widgets, count in ((self.cards, len(shown)), (self.tracks, len(between))):
             for place, widget in enumerate(widgets):
                 widget.setVisible(place < count)
+        is_crowd = len(shown) > 3
+        self._cards.set_narrowest(_NARROW if is_crowd else _WIDE)
         seats = {who.seat for who in asked.who}
         for view, card in zip(self.cards, shown, strict=False):
             badge = f"To {asked.asking.value}" if card.seat in seats else ""
-            view.show_card(card, badge, compact=len(shown) > 3)
+            view.show_card(card, badge, compact=is_crowd)
         for track_view, track in zip(self.tracks, between, strict=False):
             track_view.show_track(track)
         self.fit()
@@ -75,4 +80,4 @@ class CardsView(QScrollArea):
         needed = self._cards.heightForWidth(width) + (between + 6 if between else 0)
         height = min(needed, max(150, self.window().height() * 36 // 100))
         self.setMaximumHeight(height)
-        self.setMinimumHeight(min(height, self.window().height() * 26 // 100))
+        self.setMinimumHeight(min(height, self.window().height() * 32 // 100))

@@ -24,7 +24,7 @@ from refdesk_ui.widgets.table_model import Index
 from refdesk_ui.widgets.text import clipped, tip
 
 ROW = 28
-_FEWEST_ROWS, _MOST_ROWS = 3, 12
+_FEWEST_ROWS, _MOST_ROWS = 2, 12
 _RECENT = 4
 
 

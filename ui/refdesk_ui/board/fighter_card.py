@@ -1,5 +1,7 @@
 """A fighter's card: their name, their bars, and a chip for each counter and status."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QRect, QRectF, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -8,12 +10,23 @@ from refdesk.fight.cards import Bar, Card
 from refdesk.fight.questions import listed
 from refdesk.formula.numbers import Number, show_number
 from refdesk_ui import theme
-from refdesk_ui.widgets.painting import box, centred, initial, width_of, write
+from refdesk_ui.widgets.painting import abridged, box, initial, width_of, write
 from refdesk_ui.widgets.text import tip
 
-_MARGIN, _BAR_ROW, _CHIP = 12, 19, 20
+_MARGIN, _TILE, _BAR_ROW, _CHIP = 12, 36, 19, 20
 _WELL, _HURT, _FAILING = "#33a566", "#d9932b", "#d4493e"
 _RESERVE, _AT_STAKE, _WON = "#4f7fe3", "#e98b82", "#1a8546"
+
+
+class _Chip(NamedTuple):
+    text: str
+    fill: str
+    ink: str
+
+    def paint(self, painter: QPainter, room: QRect) -> None:
+        box(painter, room, _CHIP / 2, self.fill)
+        font, inside = theme.font(12), room.adjusted(8, 0, -7, 0)
+        write(painter, inside, abridged(self.text, font, inside.width()), font, self.ink)
 
 
 class FighterCard(QWidget):
@@ -50,12 +63,8 @@ class FighterCard(QWidget):
             self.update()
 
     @property
-    def _tile(self) -> int:
-        return 24 if self._is_compact else 36
-
-    @property
     def _bars_top(self) -> int:
-        return self._tile + (13 if self._is_compact else 20)
+        return 46 if self._is_compact else 56
 
     def heightForWidth(self, width: int) -> int:
         chips = self._chip_places(width)
@@ -76,32 +85,42 @@ class FighterCard(QWidget):
                 top = self._bars_top + place * _BAR_ROW
                 room = QRect(_MARGIN, top, self.width() - 2 * _MARGIN, _BAR_ROW - 2)
                 self._paint_bar(painter, room, bar, is_vital=place == 0)
-            for (text, fill), room in zip(
-                self._chips(), self._chip_places(self.width()), strict=True
-            ):
-                box(painter, room, _CHIP / 2, fill)
-                write(painter, room.adjusted(8, 0, -7, 0), text, theme.font(12), c.text)
+            for chip, room in zip(self._chips(), self._chip_places(self.width()), strict=True):
+                chip.paint(painter, room)
 
     def _paint_heading(self, painter: QPainter) -> None:
-        c, card, tile = theme.colours(), self.card, self._tile
-        top = 8 if self._is_compact else _MARGIN
-        is_out = bool(card.standing) and card.standing != "Winner"
-        colour = QColor(c.faint) if is_out else theme.fighter_colour(card.seat)
-        initial(painter, QRect(_MARGIN, top, tile, tile), card.name, colour)
-        left, right = _MARGIN + tile + 9, self.width() - _MARGIN
-        line = QRect(left, top + 20, right - left, 17)
-        if badge := card.standing or self.badge:
-            width = width_of(badge, theme.font(12)) + 18
-            pill = QRect(right - width, top + (2 if self._is_compact else 0), width, 19)
-            box(painter, pill, 9.5, c.chip if is_out else _WON if card.standing else c.button)
-            centred(painter, pill, badge, theme.font(12), c.text if is_out else "white")
-            right -= width + 6
-        name = QRect(left, top, right - left, tile if self._is_compact else 20)
-        write(
-            painter, name, card.name, theme.font(14 if self._is_compact else 16, bold=True), c.text
-        )
+        """A compact card has no room for the initial, and its badge is among the chips."""
+        c, card = theme.colours(), self.card
+        room = QRect(_MARGIN, 7 if self._is_compact else _MARGIN, self.width() - 2 * _MARGIN, 20)
         if not self._is_compact:
-            write(painter, line, card.line, theme.font(12), c.muted)
+            colour = QColor(c.faint) if self._is_out else theme.fighter_colour(card.seat)
+            initial(painter, QRect(_MARGIN, _MARGIN, _TILE, _TILE), card.name, colour)
+            room.setLeft(_MARGIN + _TILE + 9)
+        write(
+            painter,
+            room.adjusted(0, 20, 0, 17),
+            card.line,
+            theme.font(11 if self._is_compact else 12),
+            c.muted,
+        )
+        if (badge := self._badge()) and not self._is_compact:
+            pill = room.adjusted(room.width() - width_of(badge.text, theme.font(12)) - 16, 0, 0, 0)
+            badge.paint(painter, pill)
+            room.setRight(pill.left() - 6)
+        size = 14 if self._is_compact else 16
+        write(painter, room, card.name, theme.font(size, bold=True), c.text)
+
+    @property
+    def _is_out(self) -> bool:
+        return self.card.standing not in ("", "Winner")
+
+    def _badge(self) -> _Chip | None:
+        c = theme.colours()
+        if self._is_out:
+            return _Chip(self.card.standing, c.chip, c.text)
+        if self.card.standing:
+            return _Chip(self.card.standing, _WON, "white")
+        return _Chip(self.badge, c.button, "white") if self.badge else None
 
     def _paint_bar(self, painter: QPainter, room: QRect, bar: Bar, *, is_vital: bool) -> None:
         c, font, bold, bars = theme.colours(), theme.font(), theme.font(bold=True), self.card.bars
@@ -130,7 +149,7 @@ class FighterCard(QWidget):
                 width = max(4.0, groove.width() * min(1.0, float(value / bar.most)))
                 box(painter, QRectF(groove.left(), groove.top(), width, 8), 4, colour)
 
-    def _chips(self) -> list[tuple[str, str]]:
+    def _chips(self) -> list[_Chip]:
         """In a crowd, only those who are being asked show their counters. The tooltip has all."""
         c, card = theme.colours(), self.card
         allies = [f"With {listed([*card.allies])}"] if card.allies else []
@@ -140,13 +159,15 @@ class FighterCard(QWidget):
             (card.statuses, c.accent_wash),
             (card.waiting, c.warning_wash),
         )
-        return [(text, fill) for texts, fill in kinds for text in texts]
+        chips = [_Chip(text, fill, c.text) for texts, fill in kinds for text in texts]
+        badge = self._badge() if self._is_compact else None
+        return [badge, *chips] if badge else chips
 
     def _chip_places(self, width: int) -> list[QRect]:
         left, top = _MARGIN, self._bars_top + _BAR_ROW * len(self.card.bars) + 3
         places = []
-        for text, _ in self._chips():
-            needed = min(width - 2 * _MARGIN, width_of(text, theme.font(12)) + 16)
+        for chip in self._chips():
+            needed = min(width - 2 * _MARGIN, width_of(chip.text, theme.font(12)) + 16)
             if left + needed > width - _MARGIN:
                 left, top = _MARGIN, top + _CHIP + 4
             places.append(QRect(left, top, needed, _CHIP))

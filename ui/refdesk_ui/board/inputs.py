@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from refdesk.errors import InputError
@@ -66,7 +67,7 @@ class InputsForm(QWidget):
     edited = Signal()
     confirmed = Signal()
 
-    def __init__(self, narrowest: int = 104) -> None:
+    def __init__(self, narrowest: int = 88) -> None:
         super().__init__()
         self.editors: dict[str, FieldEditor | Picker | _Several] = {}
         self._inputs: dict[str, Input] = {}
@@ -88,6 +89,7 @@ class InputsForm(QWidget):
             self._columns.addWidget(cell)
             cell.show()  # at once, so that it can take the focus
         self.setVisible(bool(self.editors))
+        self._claim_height()
 
     def ask_for(self, state: State, choice: Choice, *, everything: bool = False) -> None:
         """A choice's inputs. Picks that have rows of their own in the list are left out."""
@@ -143,6 +145,14 @@ class InputsForm(QWidget):
         for id_, editor in self.editors.items():
             if id_ not in self._touched and isinstance(editor, FieldEditor):
                 editor.set_value(names[id_])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._claim_height()
+
+    def _claim_height(self) -> None:
+        """Or a crowded board would cut off the last row."""
+        self.setMinimumHeight(self._columns.heightForWidth(self.width()))
 
     def _put(self, asked: Input, given: Plain) -> None:
         def is_given(candidate: Value) -> bool:

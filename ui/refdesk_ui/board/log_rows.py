@@ -20,7 +20,7 @@ from refdesk.fight.fight import Fight
 from refdesk.formula.template import Span, Text, plain
 from refdesk.formula.values import capitalised
 from refdesk_ui import theme
-from refdesk_ui.widgets.painting import box, write, write_spans
+from refdesk_ui.widgets.painting import box, width_of_spans, write, write_spans
 from refdesk_ui.widgets.table_model import TOP, Index
 from refdesk_ui.widgets.text import clipped, tip
 
@@ -28,24 +28,41 @@ ROW = 26
 _MARKS = {Tone.WARNING: "Warning: ", Tone.PRIVATE: "Private: "}
 
 
+def _shortened(span: Span) -> Span:
+    return Span(clipped(span.text), True) if span.strong else span
+
+
+def _run_on(sentences: Sequence[Text]) -> Text:
+    return tuple(span for sentence in sentences for span in (*sentence, Span(" ")))[:-1]
+
+
 class _Summary(Struct, frozen=True):
     """What an exchange's row says."""
 
-    story: Text
+    sentences: tuple[Text, ...]
     tones: frozenset[Tone]
     results: str
     has_loss: bool
 
     @classmethod
-    def of(cls, exchange: Exchange, story: Text) -> "_Summary":
+    def of(cls, exchange: Exchange, sentences: list[Text]) -> "_Summary":
         changes = [] if exchange.purpose is Purpose.AWARD else exchange.changes()  # told in words
         changes = [change for change in changes if not change.is_cost] or changes
         return cls(
-            tuple(Span(clipped(span.text), True) if span.strong else span for span in story),
+            tuple(tuple(map(_shortened, sentence)) for sentence in sentences),
             frozenset(said.tone for said in exchange.said(private=True)),
             " · ".join(brief(replace(c, owner_name=clipped(c.owner_name))) for c in changes),
             any(c.difference < 0 for c in changes if c.difference and not c.is_cost),
         )
+
+    def story(self, room: int) -> Text:
+        """What won't fit is left out of the middle, since the last sentence tells the outcome."""
+        story = _run_on(self.sentences)
+        for kept in reversed(range(1, len(self.sentences) - 1)):
+            if width_of_spans(story) <= room:
+                break
+            story = _run_on([self.sentences[0], (Span("…"),), *self.sentences[-kept:]])
+        return story
 
     @property
     def ink(self) -> str:
@@ -95,24 +112,22 @@ class LogModel(QAbstractListModel):
             self.endInsertRows()
 
     def story(self, exchange: Exchange) -> Text:
+        return _run_on(self._sentences(exchange))
+
+    def _sentences(self, exchange: Exchange) -> list[Text]:
         said = exchange.said(private=True)
         if self.shows_secrets and exchange.secrets:
             secrets = (
                 e for secret in exchange.secrets for e in secret.events if isinstance(e, Said)
             )
             said = [Said((Span("Still secret:"),)), *secrets]
-        spans = [
-            span
-            for each in said
-            for span in (Span(_MARKS.get(each.tone, "")), *each.text, Span(" "))
-        ]
-        return tuple(spans[:-1])
+        return [(Span(_MARKS[e.tone]), *e.text) if e.tone in _MARKS else e.text for e in said]
 
     def summary(self, exchange: Exchange) -> _Summary:
         if exchange.secrets:  # what it says depends on whether they are shown
-            return _Summary.of(exchange, self.story(exchange))
+            return _Summary.of(exchange, self._sentences(exchange))
         if id(exchange) not in self._summaries:
-            self._summaries[id(exchange)] = _Summary.of(exchange, self.story(exchange))
+            self._summaries[id(exchange)] = _Summary.of(exchange, self._sentences(exchange))
         return self._summaries[id(exchange)]
 
     def rowCount(self, parent: Index = TOP) -> int:
@@ -152,7 +167,8 @@ class LogRow(QStyledItemDelegate):
         write(painter, margin, str(row.last or ""), theme.font(12), c.muted, right=True)
         room.adjust(40, 0, -8, 0)
         said = self._model.summary(row)
-        results = room.adjusted(room.width() * 6 // 10 if said.story else 0, 0, 0, 0)
+        results = room.adjusted(room.width() * 6 // 10 if said.sentences else 0, 0, 0, 0)
         font, ink = theme.font(bold=said.has_loss), c.bad if said.has_loss else c.muted
         taken = write(painter, results, said.results, font, ink, right=True)
-        write_spans(painter, room.adjusted(0, 0, -taken - 12, 0), said.story, said.ink)
+        room.setRight(room.right() - taken - 12)
+        write_spans(painter, room, said.story(room.width()), said.ink)

@@ -86,22 +86,11 @@ class NextPanel(Panel):
         """List this fighter's choices. Out of turn, those are what they may do at any time."""
         asked, me = question(self.state), self.state.fighters[seat].ref
         self.seat = seat
-        self.whose.pick(seat)
         every = (
             [] if self.is_rolling and me in asked.who else choices(self.state, seat, self._memory)
         )
         self._every = sorted(every, key=lambda choice: bool(choice.refusal))
         self.list.expect(len(every))
-        prompt = asked.prompt
-        if me not in asked.who:
-            prompt = sentence("Out of turn, for ", me, ". Esc goes back.")
-        elif asked.asking is Asking.DECLARE:
-            prompt = sentence("What does ", me, " declare? It stays secret until all are in.")
-        elif len(asked.dice) > 1:
-            prompt += sentence(
-                *(p for d in asked.dice.values() for p in (" ", d.who, f" rolls {d}."))
-            )
-        self.prompt.say(prompt)
         self.command.blockSignals(True)
         self.command.clear()
         self.command.blockSignals(False)
@@ -171,7 +160,7 @@ class NextPanel(Panel):
         self.list.show_choices(
             shown, [None if choice.refusal else numbers.get(choice.title) for choice in shown], row_
         )
-        self.list.setVisible(bool(shown))
+        self.list.setVisible(bool(shown or self._every))
         self.listed.emit()
         self._select()
 
@@ -203,6 +192,7 @@ class NextPanel(Panel):
 
     def _preview(self, choice: Choice | None) -> None:
         self.choice, text = choice, self.command.text()
+        self._address(choice.entry.who if choice else self.seat)
         is_dice = choice is None and self.is_rolling and not self._every
         self.confirm_button.setText("Roll" if is_dice and not text else "Confirm")
         self.confirm_button.setEnabled(is_dice or choice is not None)
@@ -220,6 +210,20 @@ class NextPanel(Panel):
             advice = "Enter to allow it anyway" if choice.forceable else "Enter to confirm"
         self.command.suggest(completion(text, self.state, choice) if choice else "", advice)
         self.selected.emit(choice)
+
+    def _address(self, seat: int) -> None:
+        """Say whose entry this is. A command that starts with a name makes it that fighter's."""
+        asked, me = question(self.state), self.state.fighters[seat].ref
+        prompt = asked.prompt
+        if me not in asked.who:
+            prompt = sentence("Out of turn, for ", me, ". Esc goes back.")
+        elif asked.asking is Asking.DECLARE:
+            prompt = sentence("What does ", me, " declare? It stays secret until all are in.")
+        elif len(asked.dice) > 1:
+            for dice in asked.dice.values():
+                prompt += sentence(" ", dice.who, f" rolls {dice}.")
+        self.prompt.say(prompt)
+        self.whose.pick(seat)
 
     def _step(self, by: int) -> None:
         if count := self.list.count():

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QHBoxLayout, QLineEdit, QLi
 from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.fight.entries import Entrant, Setup
 from refdesk.league.challenges import Challenge
-from refdesk.league.roster import Member
+from refdesk.league.roster import Member, fold
 from refdesk.rules.model import FIGHT, PAIR, Ruleset, as_field
 from refdesk_ui.desk import Desk
 from refdesk_ui.fights.verdicts import Verdicts
@@ -46,6 +46,7 @@ class NewFightDialog(FormDialog):
         agreed = challenge.appointment if challenge else None
         self.date = DayBox("Date", agreed.date() if agreed else self._league.calendar.today())
         self.dated = QCheckBox("Use the sheets as they stood that day")
+        self.ahead = label("That day is still to come.", "bad")
         self.referee = QLineEdit(usual_referee(self._league))
         known = QCompleter(self._league.approvals.referees(), self)
         known.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
@@ -110,16 +111,23 @@ class NewFightDialog(FormDialog):
     def _entrant(self, member: Member) -> Entrant:
         rules, day, whole = self.rules, self.date.day, self.whole[member.id]
         on = day if self.dated.isChecked() and not self.dated.isHidden() else None
-        entrant = self._league.entrant(rules, member.id, self.sides[member.id].text(), on)
+        entrant = self._league.entrant(rules, member.id, self._side_of(member), on)
         if whole.isHidden() or not whole.isChecked():
             return entrant
         return replace(
             entrant, pools=self._league.conditions.of(rules, member.id, day).full_strength
         )
 
+    def _side_of(self, member: Member) -> str:
+        """Spelt as it was first typed, so that `Dusk` and `dusk` are one side."""
+        typed = [" ".join(box.text().split()) for box in self.sides.values()]
+        mine = fold(" ".join(self.sides[member.id].text().split()))
+        return next(side for side in typed if fold(side) == mine)
+
     def _assess(self) -> None:
         league, rules, day = self._league, self.rules, self.date.day
         self.dated.setVisible(day < league.calendar.today())
+        self.ahead.setVisible(day > league.calendar.today())
         self.notice.clear()
         try:
             for id_, box in self.whole.items():
@@ -134,7 +142,7 @@ class NewFightDialog(FormDialog):
 
     def _arrange(self) -> None:
         self.ask("Game", row(self.game, self.kind, self._start_row))
-        self.ask("Date", row(self.date, self.dated, STRETCH))
+        self.ask("Date", row(self.date, self.dated, self.ahead, STRETCH))
         self.ask("Referee", self.referee)
         self.body.removeItem(self.form)
         particulars = column(self.form, self._pickers(), gap=14)

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable
 from datetime import date
 
-from PySide6.QtCore import QDate
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QDateEdit, QLineEdit, QWidget
 
 from refdesk.errors import InputError, Refused
@@ -18,7 +19,11 @@ class DayBox(QDateEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setCalendarPopup(True)
+        # With a style sheet, Qt takes a click on the frame for one on the hidden "up" button.
+        self.setButtonSymbols(QDateEdit.ButtonSymbols.NoButtons)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setDisplayFormat("yyyy-MM-dd")
+        self._has_moved_on = False
         self.set_day(day)
 
     @property
@@ -27,6 +32,24 @@ class DayBox(QDateEdit):
 
     def set_day(self, day: date) -> None:
         self.setDate(QDate(day.year, day.month, day.day))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Lets a whole date be typed straight through, with its dashes."""
+        is_digit, has_moved_on = event.text().isdecimal(), self._has_moved_on
+        self._has_moved_on = False
+        if has_moved_on and event.text() == "-":
+            return
+        if is_digit and self.lineEdit().selectedText() == self.text():
+            self.setSelectedSection(QDateEdit.Section.YearSection)
+        section = self.currentSection()
+        super().keyPressEvent(event)
+        self._has_moved_on = is_digit and self.currentSection() is not section
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
 
 
 class FighterPicker(Picker):

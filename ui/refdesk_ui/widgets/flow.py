@@ -12,6 +12,11 @@ class Columns(QLayout):
         self._narrowest, self._gap, self._fills = narrowest, gap, fills
         self.setContentsMargins(0, 0, 0, 0)
 
+    def set_narrowest(self, narrowest: int) -> None:
+        if narrowest != self._narrowest:
+            self._narrowest = narrowest
+            self.invalidate()
+
     def addItem(self, item: QLayoutItem) -> None:
         self._items.append(item)
 

@@ -36,6 +36,13 @@ def width_of(text: str, font: QFont) -> int:
     return _shaped(text, font).width
 
 
+def abridged(text: str, font: QFont, room: int) -> str:
+    """Cut in the middle if it must be, for a text whose figures come last."""
+    if width_of(text, font) <= room:
+        return text
+    return QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, room)
+
+
 def _fitted(text: str, font: QFont, room: int) -> _Shaped:
     line = text.replace("\n", " ")
     if (shaped := _shaped(line, font)).width <= room:
@@ -63,11 +70,14 @@ def write(
     return shaped.width
 
 
-def write_spans(painter: QPainter, room: QRect, text: Text, colour: str, pixels: int = 13) -> None:
-    rest = QRect(room)
-    fonts = [theme.font(pixels, bold=span.strong) for span in text]
-    fits = sum(width_of(s.text, font) for s, font in zip(text, fonts, strict=True)) <= room.width()
-    for span, font in zip(text, fonts, strict=True):
+def width_of_spans(text: Text) -> int:
+    return sum(width_of(span.text, theme.font(bold=span.strong)) for span in text)
+
+
+def write_spans(painter: QPainter, room: QRect, text: Text, colour: str) -> None:
+    rest, fits = QRect(room), width_of_spans(text) <= room.width()
+    for span in text:
+        font = theme.font(bold=span.strong)
         is_last = not fits and width_of(f"{span.text}……", font) > rest.width()
         shown = f"{span.text}…" if is_last else span.text
         rest.setLeft(rest.left() + write(painter, rest, shown, font, colour))

@@ -103,9 +103,10 @@ class Sentence(QWidget):
         return self.accessibleName()
 
     def say(self, text: Text) -> None:
-        self._text.setText(html(text))
-        self.setAccessibleName(plain(text))
-        self._wrap()
+        if (marked_up := html(text)) != self._text.text():
+            self._text.setText(marked_up)
+            self.setAccessibleName(plain(text))
+            self._wrap()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self._wrap()
