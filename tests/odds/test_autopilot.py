@@ -6,6 +6,7 @@ import pytest
 
 from playing import random_entry
 from refdesk.fight.autopilot import Autopilot, Flight, Stop
+from refdesk.fight.autopilot.judgement import Judgement
 from refdesk.fight.entries import Act, Entrant, Override, Roll, Setup
 from refdesk.fight.fight import Fight
 from refdesk.rules.library import load_ruleset
@@ -209,6 +210,39 @@ def test_it_sees_a_knockout_that_comes_before_the_pool_is_empty(trial):
     fight, pilot = trial("[{change: {target.hp: -2}}]", rest), Autopilot()
     states = [fight.enter(Override(1, {"hp": hp})).state for hp in (39, 22)]
     assert [pilot.suggest(state, 0).action for state in states] == ["lunge", "go"]
+
+
+@pytest.mark.parametrize("test", ["target.hp < 30", "2 * target.hp < 60", "target.is_reeling"])
+def test_it_looks_again_at_an_action_that_depends_on_wounds(trial, test):
+    rest = f"""
+    derived: {{is_reeling: hp < 30}}
+    actions:
+      maul:
+        inputs: {{target: one of enemies}}
+        steps: [{{if: {test}, then: [{{change: {{target.hp: -6}}}}]}}]
+    """
+    fight, pilot = trial("[{change: {target.hp: -2}}]", rest), Autopilot()
+    states = [fight.enter(Override(1, {"hp": hp})).state for hp in (39, 22)]
+    assert [pilot.suggest(state, 0).action for state in states] == ["go", "maul"]
+
+
+def test_what_it_recalls_from_an_earlier_round_scores_the_same_as_a_fresh_look(duel):
+    early = at_range(duel("tub", "Pike", "Corvin"), "close")
+    a_round = (Act(0, "wait"), Act(1, "wait"), Roll(0, (90,)), Roll(1, (10,)))
+    third, ninth = (early.enter(*a_round * rounds).state for rounds in (2, 8))
+    seasoned = Judgement()
+    seasoned.rank(third, 0)
+    assert seasoned.rank(ninth, 0) == Judgement().rank(ninth, 0)
+
+
+def test_the_cost_of_fleeing_follows_the_health_that_is_given_up(duel):
+    fight = duel("mobile-suit", "Peregrine", "Bastion")
+    grazed, battered = (fight.enter(Override(0, {"hp": hp})).state for hp in (4000, 100))
+    seasoned = Judgement()
+    seasoned.rank(grazed, 0)
+    costs = [each.rank(battered, 0)[-1] for each in (seasoned, Judgement())]
+    assert costs[0].entry.action == "retreat"
+    assert costs[0].score == pytest.approx(costs[1].score)
 
 
 def test_it_finishes_an_enemy_who_fights_on_below_zero(trial):

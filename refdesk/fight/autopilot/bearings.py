@@ -1,5 +1,6 @@
 """What has a bearing on a choice, found by reading the rules. All else may be left out of a key."""
 
+from collections import Counter
 from collections.abc import Iterator
 from math import floor, inf
 
@@ -9,9 +10,9 @@ from msgspec.structs import replace
 from refdesk.fight.odds.reading import once_each, within
 from refdesk.fight.state import Resume, State
 from refdesk.formula.numbers import Number
-from refdesk.formula.terms import Comparison, Constant, Member, Term
+from refdesk.formula.terms import Comparison, Constant, Member
 from refdesk.rules import steps as s
-from refdesk.rules.model import FIGHTER, BuiltIn, Ceiling, Derived, Meaning, Pool, Ruleset
+from refdesk.rules.model import FIGHTER, Ceiling, Derived, Pool, Ruleset
 
 _CROWDS = frozenset({"allies", "enemies", "fighters", "opponents", "side"})
 
@@ -23,18 +24,9 @@ def late_round(rules: Ruleset) -> float:
     There is one only if they do nothing with the round but compare it with fixed numbers.
     """
     parts = (rules.actions, rules.moments, rules.statuses, rules.flow, rules.meanings)
-    marks = [
-        other.value
-        for test in within(parts, Comparison)
-        for one, other in ((test.left, test.right), (test.right, test.left))
-        if _is_round(one) and isinstance(other, Constant) and isinstance(other.value, Number)
-    ]
-    readings = [member for member in within(parts, Member) if _is_round(member)]
-    return floor(max([0, *marks])) + 1 if len(marks) == len(readings) else inf
-
-
-def _is_round(term: Term) -> bool:
-    return isinstance(term, Member) and term.key == "round"
+    if "round" in _amounts_read(parts):
+        return inf
+    return floor(max([0, *(mark for key, mark in _tests(parts) if key == "round")])) + 1
 
 
 @once_each
@@ -77,8 +69,8 @@ def _may_harm(rules: Ruleset, action: s.Action) -> bool:
 
 def _minds_crowd(rules: Ruleset, action: s.Action) -> bool:
     """Its inputs don't count, as all that they do with a crowd is to pick from it."""
-    read = _meanings_read(rules, _with_statuses(rules, replace(action, inputs=())))
-    return any(isinstance(meaning, BuiltIn) and meaning.id in _CROWDS for meaning in read)
+    reach = _with_statuses(rules, replace(action, inputs=()))
+    return not _CROWDS.isdisjoint(_keys_read(rules, reach))
 
 
 def _with_statuses(rules: Ruleset, action: s.Action) -> tuple[object, ...]:
@@ -87,7 +79,10 @@ def _with_statuses(rules: Ruleset, action: s.Action) -> tuple[object, ...]:
 
 
 def minds_wounds(state: State, action: s.Action) -> bool:
-    """Whether anything from this choice to the next turn could depend on how hurt anyone is."""
+    """Whether anything from this choice to the next turn could depend on how hurt anyone is.
+
+    To ask only whether they have anything left does not count.
+    """
     rules = state.rules
     if rules.vital is None:
         return False
@@ -95,7 +90,7 @@ def minds_wounds(state: State, action: s.Action) -> bool:
     waiting = [each.question.ask for each in state.waiting]
     parts = (action, rules.flow.turn_ends, *under_way, *waiting)
     return (
-        any(rules.vital.id in _pools_read(rules, part) for part in parts)
+        any(_measures(rules, part, rules.vital.id) for part in parts)
         or any(cost.place.key == rules.vital.id for cost in action.costs)
         or _upkeep_touches_wounds(rules)
     )
@@ -107,23 +102,35 @@ def _upkeep_touches_wounds(rules: Ruleset) -> bool:
     return rules.vital is not None and (rules.vital.id in touched or bool(rules.vital.refill))
 
 
+def _measures(rules: Ruleset, node: object, key: str) -> bool:
+    """Whether it does more with this value than compare it with 0."""
+    return any(
+        key in _amounts_read(part) or any(each == key and mark for each, mark in _tests(part))
+        for part in _with_sources(rules, node)
+    )
+
+
 def _written(node: object) -> set[str]:
     return {place.key for place in within(node, s.Place)}
 
 
 def _pools_read(rules: Ruleset, node: object) -> set[str]:
-    return {meaning.id for meaning in _meanings_read(rules, node) if isinstance(meaning, Pool)}
+    return _keys_read(rules, node) & {pool.id for pool in rules.pools}
 
 
-def _meanings_read(rules: Ruleset, node: object) -> Iterator[Meaning]:
-    """What the node's formulas name, and what those names are worked out from."""
+def _keys_read(rules: Ruleset, node: object) -> set[str]:
+    return {key for part in _with_sources(rules, node) for key in _members(part)}
+
+
+def _with_sources(rules: Ruleset, node: object) -> Iterator[object]:
+    """The node, and then each formula from which a value that it names is worked out."""
     seen: set[str] = set()
     unread = [node]
     while unread:
-        for key in _members(unread.pop()) - seen:
+        yield (part := unread.pop())
+        for key in _members(part).keys() - seen:
             seen.add(key)
-            for meaning in (known[key] for known in rules.meanings.values() if key in known):
-                yield meaning
+            for meaning in (known.get(key) for known in rules.meanings.values()):
                 if isinstance(meaning, Derived):
                     unread.append(meaning.formula)
                 elif isinstance(meaning, Ceiling):
@@ -131,5 +138,24 @@ def _meanings_read(rules: Ruleset, node: object) -> Iterator[Meaning]:
 
 
 @once_each
-def _members(node: object) -> frozenset[str]:
-    return frozenset(member.key for member in within(node, Member))
+def _members(node: object) -> Counter[str]:
+    return Counter(member.key for member in within(node, Member))
+
+
+@once_each
+def _tests(node: object) -> list[tuple[str, Number]]:
+    """Each comparison of a value with a fixed number."""
+    return [
+        (one.key, other.value)
+        for test in within(node, Comparison)
+        for one, other in ((test.left, test.right), (test.right, test.left))
+        if isinstance(one, Member)
+        and isinstance(other, Constant)
+        and isinstance(other.value, Number)
+    ]
+
+
+@once_each
+def _amounts_read(node: object) -> set[str]:
+    """The values that are put to some other use than those comparisons."""
+    return set(_members(node) - Counter(key for key, _ in _tests(node)))

@@ -20,7 +20,6 @@ from refdesk.fight.autopilot.trials import (
     is_answer,
     later,
     next_turn,
-    try_out,
 )
 from refdesk.fight.entries import Act
 from refdesk.fight.odds.branches import condition
@@ -74,7 +73,7 @@ class Judgement:
             hope = later(max(turns, 1) if is_wasted else turns) * _hope(prospect, sequel.health)
             # A step toward the enemy may be worth something only once it is taken again.
             if is_idle and strides < _MOST_STRIDES and footing(sequel.state) != footing(before):
-                again = try_out(sequel.state, trial.entry)
+                again = self._recall.try_out(sequel.state, trial.entry)
                 if again and footing(again.after) != footing(sequel.state):
                     further = self._score(sequel.state, again, again.turns, strides + 1)
                     hope = max(hope, later(turns) * further)

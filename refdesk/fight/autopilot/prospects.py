@@ -17,6 +17,7 @@ from refdesk.fight.autopilot.trials import (
     trials,
     try_out,
 )
+from refdesk.fight.odds.offers import offers
 from refdesk.fight.state import State
 from refdesk.rules.model import FIGHTER
 from refdesk.rules.steps import Exit
@@ -59,7 +60,7 @@ class Prospects:
             anyway = drift(fresh, seat)
             self._blows[key] = [
                 _Blow(min(gain, 1), trial.turns, _is_free(fresh, trial, gain))
-                for trial in trials(fresh, harm.action, seat)
+                for trial in trials(fresh, offers(fresh, harm.action, seat))
                 if (gain := trial.gain - anyway) > SLIGHT
             ]
         return self._blows[key]

@@ -1,6 +1,6 @@
 """Trials: a choice played through to its fighter's next turn, while everyone else stands still."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable
 
 from msgspec import Struct
 
@@ -11,13 +11,11 @@ from refdesk.fight.autopilot.positions import stance
 from refdesk.fight.entries import Act
 from refdesk.fight.flow import do_next, undeclared
 from refdesk.fight.odds.branches import Branch
-from refdesk.fight.odds.offers import offers
 from refdesk.fight.odds.rolling import Effort
 from refdesk.fight.odds.unfolding import Unfolding
 from refdesk.fight.odds.worth import enemy_health, vital_of, worth
 from refdesk.fight.run import Run
 from refdesk.formula.numbers import Number
-from refdesk.rules.steps import Action
 
 _QUICK = Effort(
     most_falls=500,
@@ -80,11 +78,9 @@ def as_seen_by(state: t.State, seat: int) -> t.State:
     return seen
 
 
-def trials(state: t.State, action: Action, seat: int) -> Iterator[Trial]:
-    """One for each legal way to take the action."""
-    for entry in offers(state, action, seat):
-        if trial := try_out(state, entry):
-            yield trial
+def trials(state: t.State, entries: Iterable[Act]) -> list[Trial]:
+    """One for each entry that is legal."""
+    return [trial for entry in entries if (trial := try_out(state, entry))]
 
 
 def try_out(state: t.State, entry: Act) -> Trial | None:
