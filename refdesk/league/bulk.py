@@ -6,9 +6,8 @@ writes the same rows through statements that SQLite prepares once.
 
 from msgspec.structs import replace
 
-from refdesk.errors import InputError
 from refdesk.league.league import League
-from refdesk.league.roster import MOST_IN_A_NAME, Cause, Member, fold
+from refdesk.league.roster import Cause, Member, fold, tidy
 from refdesk.league.store import Change, Topic, dumps
 
 _ADD = """
@@ -32,8 +31,7 @@ class Bulk:
 
     def add(self, member: Member) -> Member:
         """Gives them back with their id."""
-        if not 0 < len(member.name) <= MOST_IN_A_NAME:
-            raise InputError(f"A fighter needs a name, of {MOST_IN_A_NAME} characters at most.")
+        member = replace(member, name=tidy(member.name))
         sheet = dumps(member.stored)
         id_: int = self._database.execute_sql(_ADD, _columns(member, sheet)).lastrowid
         self._database.execute_sql(_NOTE, (id_, *self._stamp, None, sheet))

@@ -82,13 +82,12 @@ class Consequences:
     def readmit(self, number: int, fight: Fight) -> None:
         """Give those whom the fight expelled their places back, unless they have found others."""
         for member, field, team in self._expelled(number, fight):
-            if not member.stored.get(field):
-                sheet = member.sheet(fight.rules).with_value(field, team)
-                self._restore(member, sheet, number, fight)
+            if not (sheet := member.sheet(fight.rules)).values[field]:
+                self._restore(member, sheet.with_value(field, team), number, fight)
 
     def expel_again(self, number: int, fight: Fight) -> None:
         for member, field, team in self._expelled(number, fight):
-            if member.stored.get(field) == team:
+            if member.sheet(fight.rules).values[field] == team:
                 self._teams.expel(fight.rules, member.id, fight=number, day=_day(fight))
 
     def _restore(self, member: Member, sheet: Sheet, number: int, fight: Fight) -> None:

@@ -8,7 +8,6 @@ and no entry is ever lost.
 import json
 from collections.abc import Sequence
 from datetime import date
-from hashlib import sha256
 
 from msgspec.structs import replace
 from peewee import SqliteDatabase
@@ -22,7 +21,7 @@ from refdesk.league.eligibility import Eligibility
 from refdesk.league.kept import Kept, Listing, Stage, begin, beginning, held, listings, moved
 from refdesk.league.seats import save_seats, seats_of
 from refdesk.league.settings import Settings
-from refdesk.league.store import Change, Store, Topic, dumps
+from refdesk.league.store import Change, Store, Topic, digest, dumps
 from refdesk.league.tables import EntryRow, FightRow, RulesetRow
 from refdesk.rules.model import Ruleset
 
@@ -298,9 +297,8 @@ def _shared(one: Fight, other: Fight) -> int:
 
 
 def _frozen(rules: Ruleset, database: SqliteDatabase) -> int:
-    digest = sha256(rules.text.encode()).hexdigest()
-    RulesetRow.insert(game=rules.id, digest=digest, text=rules.text).on_conflict_ignore().execute(
-        database
-    )
-    same = (RulesetRow.game == rules.id) & (RulesetRow.digest == digest)
+    known_as = digest(rules.text)
+    row = RulesetRow.insert(game=rules.id, digest=known_as, text=rules.text)
+    row.on_conflict_ignore().execute(database)
+    same = (RulesetRow.game == rules.id) & (RulesetRow.digest == known_as)
     return int(RulesetRow.select(RulesetRow.id).where(same).scalar(database))

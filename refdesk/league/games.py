@@ -17,8 +17,8 @@ from msgspec import Struct
 
 from refdesk.errors import InputError, RefDeskError, Refused
 from refdesk.files import read_text, shipped, write_whole
+from refdesk.league import old_names
 from refdesk.league.calendar import Calendar
-from refdesk.league.old_names import OldNames
 from refdesk.league.refit import Refit, Renames, have_same_sheet, plan_refit
 from refdesk.league.roster import Member, Roster, fold
 from refdesk.league.settings import Settings
@@ -52,7 +52,6 @@ class Games:
         self._roster = Roster(store, Calendar(store, self._settings))
         self._loaded: dict[str, Ruleset] = {}
         self._unkept: set[str] = set()
-        self._old_names = OldNames(store, self._settings, self._roster, self.rules)
         store.listen(self._keep_those_in_use)
 
     def ids(self) -> list[str]:
@@ -157,12 +156,14 @@ class Games:
 
     def adopt(self, new: Ruleset, renames: Renames | None = None) -> None:
         """Put these rules in force, and refit the roster's sheets to them."""
-        refit = self.plan(self.rules(new.id), new, renames)
+        old = self.rules(new.id)
+        refit = self.plan(old, new, renames)
         try:
             with self._store.writing():
+                if refit.renaming:
+                    old_names.rename(self._store, old, refit.renaming)
                 self._loaded[new.id] = new
                 self._keep(new.id, _Copy(new.text, self._saved_at(new.id)))
-                self._old_names.note(new, refit.renames)
                 for each in refit.sheets:
                     self._roster.save_sheet(each.member.id, new, each.sheet)
                     if lines := [line for told in each.set_aside.values() for line in told]:
@@ -215,7 +216,9 @@ class Games:
 
     def _keep(self, game: str, copy: _Copy) -> None:
         self._unkept.discard(game)
-        self._settings.put(_KEY + game, {"text": copy.text, "at": copy.at})
+        with self._store.writing():
+            self._settings.put(_KEY + game, {"text": copy.text, "at": copy.at})
+            old_names.forget(self._settings, game, copy.text)
 
     def _copy(self, game: str) -> _Copy | None:
         kept = self._settings.section(_KEY + game)

@@ -9,6 +9,7 @@ import json
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date, datetime
+from functools import partial
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,6 +19,7 @@ from refdesk.errors import InputError, Refused
 from refdesk.fight.entries import Entrant
 from refdesk.formula.numbers import Number, exact, read_number
 from refdesk.formula.values import Kind
+from refdesk.league.refit import refitted
 from refdesk.league.roster import Cause, Member, Roster
 from refdesk.league.store import Change, Store, Topic
 from refdesk.league.tables import FighterRow, SheetChangeRow
@@ -82,12 +84,16 @@ class History:
         member = self._roster.get(fighter)
         with self._store.reading() as database:
             later = database.execute_sql(_LATER, (fighter, fighter, day.isoformat())).fetchall()
-        stored = member.stored
-        for cause, on_first_day, before, after in later:
+        if not later:
+            return member.sheet(rules)
+        as_known = partial(member.old_names.then, rules)
+        stored = as_known(member.stored)
+        for cause, on_first_day, *change in later:
             # What is typed on a fighter's first day is the filling in of their first sheet.
             if Cause(cause) in causes and not (on_first_day and Cause(cause) in _TYPED):
-                stored = _without(rules, stored, json.loads(before), json.loads(after))
-        return replace(member, stored=stored).sheet(rules)
+                stored = _without(rules, stored, *(as_known(json.loads(each)) for each in change))
+        # The rules may since have stopped allowing a value that it held then.
+        return refitted(rules, replace(member, stored=stored)).sheet
 
     def entrant(
         self, rules: Ruleset, fighter: int, side: str = "", on: date | None = None

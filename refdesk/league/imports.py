@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import Enum
-from hashlib import sha256
 from typing import Protocol
 from zlib import crc32
 
@@ -18,7 +17,7 @@ from refdesk.formula.values import Value
 from refdesk.league.bulk import Bulk
 from refdesk.league.league import League
 from refdesk.league.roster import Cause, Member
-from refdesk.league.store import dumps
+from refdesk.league.store import digest, dumps
 from refdesk.league.tables import ChallengeRow, ContenderRow, PortraitRow, RulesetRow, SeatRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Sheet, read_sheet, write_sheet, write_values
@@ -226,9 +225,9 @@ class Imports:
 
     def _keep_rules(self, rules: Ruleset) -> None:
         """A league can play any game of which it holds a copy."""
-        digest = sha256(rules.text.encode()).hexdigest()
+        copy = RulesetRow.insert(game=rules.id, digest=digest(rules.text), text=rules.text)
         with self._league.store.writing() as database:
-            RulesetRow.insert(game=rules.id, digest=digest, text=rules.text).execute(database)
+            copy.execute(database)
 
     def _by_id(self, ids: Iterable[int]) -> dict[int, Member]:
         return {member.id: member for member in self._roster.members(ids)}

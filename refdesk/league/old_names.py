@@ -1,95 +1,113 @@
-"""Passes awards on to renamed fields.
+"""Old names: what a game's fields, lists and choices were called before they were renamed.
 
-A fight keeps the rules that it began with, so it pays its awards, and takes them back, under the
-names that the fields had then.
+The roster and its history are kept under today's names. A fight keeps the rules that it began
+with, so each sheet that it reads or writes is translated.
 """
 
 import json
-from collections.abc import Callable
+from collections.abc import Mapping
+from typing import TypeAlias
 
-from msgspec.structs import replace
-from peewee import fn
+import msgspec
+from msgspec import Struct
 
-from refdesk.errors import InputError
-from refdesk.formula.numbers import Number, exact
-from refdesk.formula.values import Kind, Value
-from refdesk.league.refit import Renames
-from refdesk.league.roster import Cause, Roster
 from refdesk.league.settings import Settings
-from refdesk.league.store import Change, Store, Topic
-from refdesk.league.tables import SheetChangeRow
-from refdesk.rules.fields import Field
+from refdesk.league.store import Change, Store, Topic, digest, dumps
+from refdesk.league.tables import RulesetRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.source import Plain
 
-_KEY = "renamed"
-_AWARDS = (Cause.AWARD.value, Cause.TAKEN_BACK.value)
+_KEY = "old names"
+_RENAME = (
+    "UPDATE fighter SET sheet = renamed(sheet) WHERE game = ?",
+    """UPDATE sheet_change SET before = renamed(before), after = renamed(after)
+    WHERE fighter IN (SELECT id FROM fighter WHERE game = ?)""",
+)
 
 
-class OldNames:
-    def __init__(
-        self, store: Store, settings: Settings, roster: Roster, rules: Callable[[str], Ruleset]
-    ) -> None:
-        self._store, self._settings, self._roster, self._rules = store, settings, roster, rules
-        self._is_needed = bool(settings.section(_KEY))
-        store.listen(self._pass_on)
+class Renaming(Struct, frozen=True, omit_defaults=True):
+    """One change to the names on a sheet, on a list's items or among a field's choices."""
 
-    def note(self, rules: Ruleset, renames: Renames) -> None:
-        """Remember what each old id is now called, through any number of renamings."""
-        latest = {old: new for new, old in renames.items() if new in rules.fields}
-        earlier = {old: latest.get(new, new) for old, new in self._of(rules.id).items()}
-        if names := earlier | latest:
-            self._settings.put(_KEY, {**self._settings.section(_KEY), rules.id: names})
-            self._is_needed = True
+    names: dict[str, str] = {}
+    """By old name, the new one."""
+    inside: dict[str, "Renaming"] = {}
+    """By the old name of a list or a field, what is renamed within it."""
 
-    def _of(self, game: str) -> dict[str, str]:
-        names = self._settings.section(_KEY).get(game)
-        return {old: str(new) for old, new in names.items()} if isinstance(names, dict) else {}
+    def __bool__(self) -> bool:
+        return bool(self.names or self.inside)
 
-    def _pass_on(self, change: Change) -> None:
-        if not self._is_needed or change.topic is not Topic.ROSTER:
-            return
-        member = self._roster.find(change.id)
-        if member is None or not (names := self._of(member.game)):
-            return
-        awards = self._awards_since_last_edit(member.id)
-        if not awards:
-            return
-        before, after = json.loads(awards[0].before or "{}"), json.loads(awards[-1].after)
-        rules = self._rules(member.game)
-        sheet = member.sheet(rules)
-        for old, new in names.items():
-            has_moved = old in before and before[old] != after[old] and old not in rules.fields
-            if has_moved and new in rules.fields:
-                value = _moved(rules.fields[new], sheet.values[new], before[old], after[old])
-                sheet = sheet.with_value(new, value)
-        if sheet != member.sheet(rules):
-            self._roster.save_sheet(member.id, rules, sheet, note="An award under an old name")
+    def applied(self, stored: Mapping[str, Plain]) -> dict[str, Plain]:
+        values = {
+            id_: self.inside[id_]._within(value) if id_ in self.inside else value
+            for id_, value in stored.items()
+        }
+        moved = {new: values.pop(old) for old, new in self.names.items() if old in values}
+        return values | moved
 
-    def _awards_since_last_edit(self, fighter: int) -> list[SheetChangeRow]:
-        """Passing awards on is an edit, so these are the ones still to pass on, oldest first.
-
-        There may be several, as amending a fight takes its award back and gives another at once.
-        """
-        rows = SheetChangeRow
-        edited = rows.select(fn.coalesce(fn.max(rows.id), 0)).where(
-            rows.fighter == fighter, rows.cause == Cause.EDIT.value
+    def inverse(self) -> "Renaming":
+        return Renaming(
+            {new: old for old, new in self.names.items()},
+            {self.names.get(old, old): each.inverse() for old, each in self.inside.items()},
         )
-        query = rows.select().where(
-            rows.fighter == fighter, rows.id > edited, rows.cause.in_(_AWARDS)
-        )
-        with self._store.reading() as database:
-            return list(query.order_by(rows.id).execute(database))
+
+    def _within(self, value: Plain) -> Plain:
+        if isinstance(value, list):
+            return [self.applied(item) for item in value]
+        return self.names.get(value, value) if isinstance(value, str) else value
 
 
-def _moved(field: Field, held: Value, before: Plain, after: Plain) -> Value:
-    """`held`, changed as the old field was. What the new one can't take stays with the old."""
-    try:
-        if field.type.kind is not Kind.NUMBER or not isinstance(held, Number):
-            return field.read(after)
-        unbounded = replace(field, least=None, most=None)
-        was, now = unbounded.read(before), unbounded.read(after)
-        gain = now - was if isinstance(was, Number) and isinstance(now, Number) else 0
-        return field.read(field.write(exact(held + gain)))
-    except InputError:
-        return held
+_Since: TypeAlias = dict[str, tuple[Renaming, ...]]
+
+
+class OldNames(Struct, frozen=True):
+    """One game's."""
+
+    since: _Since = {}
+    """By the digest of each earlier ruleset, the renamings that have followed it."""
+
+    def today(self, rules: Ruleset, written: Mapping[str, Plain]) -> Mapping[str, Plain]:
+        """A sheet that these rules wrote, under today's names."""
+        for renaming in self._after(rules):
+            written = renaming.applied(written)
+        return written
+
+    def then(self, rules: Ruleset, stored: Mapping[str, Plain]) -> Mapping[str, Plain]:
+        """A stored sheet, under the names that these rules know."""
+        for renaming in reversed(self._after(rules)):
+            stored = renaming.inverse().applied(stored)
+        return stored
+
+    def _after(self, rules: Ruleset) -> tuple[Renaming, ...]:
+        return self.since.get(digest(rules.text), ()) if self.since else ()
+
+
+def by_game(settings: Settings) -> dict[str, OldNames]:
+    return msgspec.convert(settings.section(_KEY), dict[str, OldNames])
+
+
+def rename(store: Store, outgoing: Ruleset, renaming: Renaming) -> None:
+    """Rename the game's sheets and their history, and remember it for all the rules until now."""
+    settings, game = Settings(store), outgoing.id
+    since = by_game(settings).get(game, OldNames()).since
+    fought = RulesetRow.select(RulesetRow.digest).where(RulesetRow.game == game)
+
+    def renamed(sheet: str | None) -> str | None:
+        return sheet and dumps(renaming.applied(json.loads(sheet)))
+
+    with store.writing(Change(Topic.ROSTER)) as database:
+        database.connection().create_function("renamed", 1, renamed)
+        for statement in _RENAME:
+            database.execute_sql(statement, (game,))
+        earlier = [*since, *(each for (each,) in database.execute(fought)), digest(outgoing.text)]
+        _put(settings, game, {each: (*since.get(each, ()), renaming) for each in earlier})
+
+
+def forget(settings: Settings, game: str, text: str) -> None:
+    """These rules are in force, perhaps once more, so their names are today's."""
+    since = by_game(settings).get(game, OldNames()).since
+    if since.pop(digest(text), None):
+        _put(settings, game, since)
+
+
+def _put(settings: Settings, game: str, since: _Since) -> None:
+    settings.put(_KEY, {**settings.section(_KEY), game: msgspec.to_builtins(OldNames(since))})

@@ -15,6 +15,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from refdesk.errors import InputError
+from refdesk.league.old_names import Renaming
 from refdesk.league.roster import Member
 from refdesk.rules.fields import Field
 from refdesk.rules.model import ItemList, Ruleset
@@ -56,6 +57,8 @@ class Refit(Struct, frozen=True):
     renames: Renames
     effects: tuple[Effect, ...]
     sheets: tuple[Refitted, ...]
+    renaming: Renaming = Renaming()
+    """The same as `renames`, in the form that can be applied to a stored sheet."""
 
     @property
     def is_harmless(self) -> bool:
@@ -73,9 +76,10 @@ def plan_refit(
     """`renames` overrules the guesses at which new parts are old ones renamed. "" is none."""
     pairs = list(_pairs(_parts(old), _parts(new), renames or {}))
     chosen = {pair.path: pair.old.id for pair in pairs if pair.old and pair.old.id != pair.part.id}
-    sheets = tuple(refitted(new, member, chosen) for member in members)
+    renaming = _renaming(pairs)
+    sheets = tuple(refitted(new, member, renaming) for member in members)
     effects = (_effect(pair, sheets) for pair in pairs if sheets)
-    return Refit(chosen, tuple(effect for effect in effects if effect), sheets)
+    return Refit(chosen, tuple(effect for effect in effects if effect), sheets, renaming)
 
 
 class _Choice(Struct, frozen=True):
@@ -171,7 +175,15 @@ def _guess(
     return next((each.id for each in chain(alike, in_place)), "")
 
 
-def refitted(rules: Ruleset, member: Member, renames: Renames) -> Refitted:
+def _renaming(pairs: Sequence[_Pair], within: _Pair | None = None) -> Renaming:
+    kept = {pair.old.id: pair for pair in pairs if pair.within is within and pair.old and pair.new}
+    return Renaming(
+        {old: pair.part.id for old, pair in kept.items() if pair.part.id != old},
+        {old: inner for old, pair in kept.items() if (inner := _renaming(pairs, pair))},
+    )
+
+
+def refitted(rules: Ruleset, member: Member, renaming: Renaming | None = None) -> Refitted:
     """The member's sheet, with those of its values that these rules take."""
     aside: dict[str, tuple[str, ...]] = {}
 
@@ -180,13 +192,9 @@ def refitted(rules: Ruleset, member: Member, renames: Renames) -> Refitted:
     ) -> dict[str, Plain]:
         values: dict[str, Plain] = {}
         for id_, part in parts.items():
-            path = prefix + id_
-            if (stored_as := renames.get(path, id_)) not in stored:
+            if id_ not in stored:
                 continue
-            value = stored[stored_as]
-            if isinstance(part, Field) and isinstance(value, str):
-                heirs = (each for each in part.options if renames.get(f"{path}={each}") == value)
-                value = next(heirs, value)
+            path, value = prefix + id_, stored[id_]
             if isinstance(part, ItemList) and isinstance(value, list):
                 values[id_] = [carried(part.fields, item, f"{id_}.") for item in value]
             elif isinstance(part, Field) and _fits(part, value):
@@ -196,7 +204,8 @@ def refitted(rules: Ruleset, member: Member, renames: Renames) -> Refitted:
                 aside[path] = (*aside.get(path, ()), f"{whose}{part.label}: {_shown(value)}")
         return values
 
-    return Refitted(member, read_sheet(rules, carried(_parts(rules), member.stored, "")), aside)
+    stored = renaming.applied(member.stored) if renaming else member.stored
+    return Refitted(member, read_sheet(rules, carried(_parts(rules), stored, "")), aside)
 
 
 def _fits(field: Field, value: Plain) -> bool:

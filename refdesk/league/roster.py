@@ -7,17 +7,20 @@ from datetime import date, datetime, timedelta
 from enum import Enum
 
 from msgspec import Struct
+from msgspec.structs import replace
 from peewee import fn
 
 from refdesk.errors import InputError, did_you_mean
 from refdesk.league.calendar import Calendar
+from refdesk.league.old_names import OldNames, by_game
+from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic, dumps
 from refdesk.league.tables import FighterRow, PortraitRow, SheetChangeRow
 from refdesk.rules.model import Ruleset
 from refdesk.rules.sheet import Sheet, distinct, read_sheet, write_sheet
 from refdesk.rules.source import Plain
 
-MOST_IN_A_NAME = 200
+_MOST_IN_A_NAME = 200
 _ONE_EDIT = timedelta(minutes=1)
 _BY_ID = """
 SELECT id, game, name, sheet, player, tags, notes, npc, archived FROM fighter
@@ -53,10 +56,12 @@ class Member(Struct, frozen=True):
     notes: str = ""
     npc: bool = False
     archived: bool = False
+    old_names: OldNames = OldNames()
 
     def sheet(self, rules: Ruleset) -> Sheet:
+        """As these rules read it, which may be an earlier version of the game's."""
         try:
-            return read_sheet(rules, _known(rules, self.stored))
+            return read_sheet(rules, _known(rules, self.old_names.then(rules, self.stored)))
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
 
@@ -69,15 +74,14 @@ def _known(rules: Ruleset, stored: Mapping[str, Plain]) -> dict[str, Plain]:
     return known
 
 
-def _merged(rules: Ruleset, stored: Mapping[str, Plain], sheet: Sheet) -> dict[str, Plain]:
-    """`sheet` written over `stored`, keeping the values that `rules` knows nothing of."""
-    written = write_sheet(rules, sheet)
-    for id_ in rules.lists:
-        old, new = stored.get(id_), written[id_]
-        if isinstance(old, list) and isinstance(new, list):
+def _merged(stored: Mapping[str, Plain], written: Mapping[str, Plain]) -> dict[str, Plain]:
+    """`written` over `stored`, keeping the values that its rules know nothing of."""
+    merged = {**stored, **written}
+    for id_, new in written.items():
+        if isinstance(new, list) and isinstance(old := stored.get(id_), list):
             by_name = {item["name"]: item for item in old}
-            written[id_] = [{**by_name.get(item["name"], {}), **item} for item in new]
-    return {**stored, **written}
+            merged[id_] = [{**by_name.get(item["name"], {}), **item} for item in new]
+    return merged
 
 
 def fold(text: str) -> str:
@@ -86,16 +90,17 @@ def fold(text: str) -> str:
     return "".join(letter for letter in letters if not unicodedata.combining(letter))
 
 
-def _tidy(name: str) -> str:
+def tidy(name: str) -> str:
     name = " ".join(name.split())
-    if not 0 < len(name) <= MOST_IN_A_NAME:
-        raise InputError(f"A fighter needs a name, of {MOST_IN_A_NAME} characters at most.")
+    if not 0 < len(name) <= _MOST_IN_A_NAME:
+        raise InputError(f"A fighter needs a name, of {_MOST_IN_A_NAME} characters at most.")
     return name
 
 
 class Roster:
     def __init__(self, store: Store, calendar: Calendar) -> None:
         self._store = store
+        self._settings = Settings(store)
         self._calendar = calendar
 
     def ids(
@@ -135,7 +140,8 @@ class Roster:
         wanted = self.ids() if ids is None else list(ids)
         with self._store.reading() as database:
             rows = database.execute_sql(_BY_ID, (dumps(wanted),))
-            found = {member.id: member for member in map(_member, rows)}
+            old_names = by_game(self._settings)
+            found = {member.id: member for member in (_member(row, old_names) for row in rows)}
         return [found[id_] for id_ in wanted if id_ in found]
 
     def playing(self, game: str, *, npc: bool | None = None) -> list[Member]:
@@ -179,13 +185,13 @@ class Roster:
         cause: Cause = Cause.NEW,
         day: date | None = None,
     ) -> int:
-        return self._insert(rules.id, _tidy(name), write_sheet(rules, sheet), cause, day)
+        return self._insert(rules.id, tidy(name), write_sheet(rules, sheet), cause, day)
 
     def duplicate(self, id_: int) -> int:
         member = self.get(id_)
         taken = {each.name for each in self.members(self.ids(member.name))}
         with self._store.writing():
-            name = distinct(member.name[: MOST_IN_A_NAME - 8], taken | {member.name})
+            name = distinct(member.name[: _MOST_IN_A_NAME - 8], taken | {member.name})
             copy = self._insert(member.game, name, member.stored, Cause.NEW, None)
             self.describe(
                 copy, player=member.player, tags=member.tags, notes=member.notes, npc=member.npc
@@ -225,7 +231,7 @@ class Roster:
         """Change what the roster knows of a fighter apart from their sheet."""
         with self._store.writing(Change(Topic.ROSTER, id_)) as database:
             old = self.get(id_)
-            name = old.name if name is None else _tidy(name)
+            name = old.name if name is None else tidy(name)
             player = old.player if player is None else player.strip()
             tags = old.tags if tags is None else [tag.strip() for tag in tags if tag.strip()]
             FighterRow.update(
@@ -250,8 +256,9 @@ class Roster:
     ) -> None:
         """Store the sheet, and the change in its history. That counts from `day`, or today."""
         with self._store.writing() as database:
-            before = self.get(id_).stored
-            after = _merged(rules, before, sheet)
+            member = self.get(id_)
+            before = member.stored
+            after = _merged(before, member.old_names.today(rules, write_sheet(rules, sheet)))
             if after != before or cause is Cause.AWARD:
                 FighterRow.update(sheet=dumps(after)).where(FighterRow.id == id_).execute(database)
                 self._store.announce(Change(Topic.ROSTER, id_))
@@ -267,7 +274,7 @@ class Roster:
         with self._store.reading() as database:
             before = query.order_by(rows.id.desc()).scalar(database)
         member = self.get(id_)
-        return Member(id_, member.game, member.name, json.loads(before)) if before else member
+        return replace(member, stored=json.loads(before)) if before else member
 
     def _insert(
         self, game: str, name: str, stored: Mapping[str, Plain], cause: Cause, day: date | None
@@ -334,7 +341,9 @@ def _changed(before: Mapping[str, Plain], after: Mapping[str, Plain]) -> set[str
     return {id_ for id_, value in after.items() if before.get(id_) != value}
 
 
-def _member(row: tuple[int, str, str, str, str, str, str, int, int]) -> Member:
+def _member(
+    row: tuple[int, str, str, str, str, str, str, int, int], old_names: Mapping[str, OldNames]
+) -> Member:
     id_, game, name, sheet, player, tags, notes, npc, archived = row
     return Member(
         id=id_,
@@ -346,4 +355,5 @@ def _member(row: tuple[int, str, str, str, str, str, str, int, int]) -> Member:
         notes=notes,
         npc=bool(npc),
         archived=bool(archived),
+        old_names=old_names.get(game) or OldNames(),
     )

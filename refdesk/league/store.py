@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from enum import Enum
+from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from typing import ClassVar
 
@@ -218,3 +220,9 @@ def backup_path(league: Path, at: datetime, reason: str) -> Path:
 
 def dumps(value: object) -> str:
     return json.dumps(value, separators=(",", ":"))
+
+
+@lru_cache(maxsize=32)
+def digest(text: str) -> str:
+    """What the league knows a ruleset's text by."""
+    return sha256(text.encode()).hexdigest()

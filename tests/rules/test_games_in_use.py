@@ -1,11 +1,13 @@
 import os
+from datetime import date
 
 import pytest
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.entries import Act, Note, Roll, Settle, Setup
+from refdesk.fight.entries import Act, AddItem, Note, Roll, Settle, Setup
 from refdesk.league import League
 from refdesk.league.refit import Fate
+from refdesk.league.roster import Cause
 from refdesk.rules.library import ruleset_from_text, starter_text, user_folder
 from refdesk.rules.sheet import read_sheet
 
@@ -134,6 +136,63 @@ def test_an_older_fight_that_is_amended_does_not_pay_twice(league):
     settled = league.fights.enter(number, Settle(winner=0)).fight
     league.fights.keep(number, settled.until(0).enter(Note("A word"), Settle(winner=0)))
     assert kit(league).values["fame"] == 50
+
+
+def test_an_older_fight_pays_a_fighter_whose_choice_was_renamed(league):
+    number = begin(league)
+    league.games.adopt(edit(league, "hue: [red, blue]", "tint: [crimson, navy]"))
+    league.games.adopt(edit(league, "navy", "indigo"))
+    with League(league.path) as reopened:
+        reopened.fights.enter(number, Settle(winner=0))
+        assert (kit(reopened).values["xp"], kit(reopened).values["tint"]) == (50, "indigo")
+        reopened.fights.undo(number)
+        assert (kit(reopened).values["xp"], kit(reopened).values["tint"]) == (40, "indigo")
+
+
+def test_an_older_fight_adds_an_item_under_the_new_names(league):
+    number = begin(league)
+    league.games.adopt(edit(league, "moves: {fields: {power", "arts: {fields: {force"))
+    league.fights.enter(number, AddItem(0, "moves", {"name": "Hook", "power": 3}))
+    assert {n: art["force"] for n, art in kit(league).lists["arts"].items()} == {
+        "Jab": 7,
+        "Hook": 3,
+    }
+
+
+def test_an_old_name_can_be_given_to_a_new_field(league):
+    number = begin(league)
+    league.games.adopt(edit(league, "xp:", "fame:"))
+    edit(league, "  hue:", "  xp: 7\n  hue:")
+    league.fights.enter(number, Settle(winner=0))
+    assert (kit(league).values["fame"], kit(league).values["xp"]) == (50, 7)
+
+
+def test_a_rename_can_be_taken_back(league):
+    number = begin(league)
+    league.games.adopt(edit(league, "xp:", "fame:"))
+    league.games.adopt(edit(league, "fame:", "xp:"))
+    league.fights.enter(number, Settle(winner=0))
+    assert kit(league).values["xp"] == 50
+
+
+def test_the_history_follows_a_rename(league):
+    id_ = league.roster.the_one_called("Kit").id
+    league.fights.enter(begin(league), Settle(winner=0))
+    league.games.adopt(edit(league, "xp:", "fame:"))
+    new = edit(league, "[red, blue]", "[red, navy]")
+    league.games.adopt(new)
+    before = league.history.sheet_on(new, id_, date(2026, 3, 1)).values
+    assert (before["fame"], before["hue"]) == (40, "navy")
+    assert [each.changes(new) for each in league.history.of(id_)] == [[], ["fame 40 → 50"]]
+
+
+def test_an_earlier_sheet_can_be_read_once_its_value_is_disallowed(league):
+    id_ = league.roster.the_one_called("Kit").id
+    rules = league.games.rules("moon-duel")
+    league.roster.save_sheet(id_, rules, kit(league).with_value("hue", "red"), Cause.UPGRADE)
+    new = edit(league, "[red, blue]", "[red]")
+    league.games.adopt(new)
+    assert league.history.sheet_on(new, id_, date(2026, 3, 1)).values["hue"] == "red"
 
 
 def test_a_broken_file_stops_nobody(league):

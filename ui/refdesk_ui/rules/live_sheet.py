@@ -128,4 +128,4 @@ class LiveSheet(QWidget):
 def _sheet(rules: Ruleset, entrant: Entrant) -> Sheet:
     """With those of the entrant's values that the rules, as they now stand, still take."""
     member = Member(0, rules.id, entrant.name, entrant.sheet)
-    return refitted(rules, member, {}).sheet
+    return refitted(rules, member).sheet

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from refdesk.league.fights import Stage
 from refdesk.league.refit import Effect, Fate, Refit, have_same_sheet
 from refdesk.rules.model import Ruleset
 from refdesk_ui.desk import Desk
@@ -66,23 +65,7 @@ class RefitView(Panel):
             return "Nobody on the roster plays this game yet, so each edit is in force at once."
         if not self.is_waiting:
             return "These rules are in force. Fights already begun keep those that they began with."
-        text = "Until you apply this, the league goes on with the rules as they were."
-        renamed = [effect for effect in self.refit.effects if effect.fate is Fate.RENAMED]
-        is_in_a_list = any(effect.path not in new.fields for effect in renamed)
-        if any(effect.is_choice for effect in renamed) and self._has_fights(new):
-            text += (
-                " Settle, amend or void this game's fights first: they keep their rules, and so "
-                "can't change a sheet that has a choice under its new name."
-            )
-        elif is_in_a_list and self._has_fights(new, Stage.OPEN, Stage.OVER):
-            text += (
-                " Settle this game's open fights first: they keep their rules, and so would add "
-                "any items under the old names."
-            )
-        return text
-
-    def _has_fights(self, rules: Ruleset, *stages: Stage) -> bool:
-        return any(each.game == rules.id for each in self._league.fights.listings(*stages))
+        return "Until you apply this, the league goes on with the rules as they were."
 
     def _row(self, effect: Effect) -> QWidget:
         parts = column(
