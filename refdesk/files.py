@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import shutil
 import traceback
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -78,6 +80,9 @@ def write_whole(path: Path, data: bytes) -> None:
                 file.write(data)
                 file.flush()
                 os.fsync(file.fileno())
+            if target.is_file():
+                with suppress(OSError):  # some file systems have no modes
+                    shutil.copymode(target, draft)
             draft.replace(target)
         finally:
             if draft.exists():

@@ -5,6 +5,7 @@ answer and three actions come out in order, each tried on the fight as the last 
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import TypeAlias
@@ -15,6 +16,9 @@ from refdesk.errors import Refused
 from refdesk.fight.choices import Choice, consider, open_actions, variants
 from refdesk.fight.entries import Act, Plain
 from refdesk.fight.fight import Fight
+from refdesk.fight.state import AwaitAnswer, Names, State
+from refdesk.formula.template import plain
+from refdesk.formula.values import Ref
 from refdesk.intake.inputs import figures_for, position_of
 from refdesk.intake.markup import plain_text
 from refdesk.rules.fields import Form
@@ -126,20 +130,51 @@ def next_offer(
     told = [clause for clause in clauses if not _is_talk(clause)]
     if len(told) < len(clauses) and any(m.item for c in told for m in _best(fight, seat, ways, c)):
         clauses = told
-    for at, clause in enumerate(clauses):
+    passed: list[str] = []
+    later = deque(clauses)
+    while later:
+        clause = later.popleft()
         if not (best := _best(fight, seat, ways, clause)):
+            passed.append(clause)
             continue
         deed = _first_deed(fight, seat, ways, clause, best)
         words = deed.words
-        later = [*deed.rest, *clauses[at + 1 :]]
+        later.extendleft(reversed(deed.rest))
+        this, *waiting = _attacks_named(state, words)
+        if any(this < other for other in waiting):
+            passed.append(words)
+            continue
         if times := _TIMES.search(words):
             is_three = re.search("(?i)3|thr", times[0])
-            later = [words.replace(times[0], "twice" if is_three else "again"), *later]
+            later.appendleft(words.replace(times[0], "twice" if is_three else "again"))
+        elif any(other - this for other in waiting):
+            later.appendleft(words)
         tried = [consider(state, m.action, Act(seat, m.action.id, m.inputs)) for m in deed.matches]
         choice = min(tried, key=lambda each: bool(each.refusal))
-        skipped = clauses[:at] if choice.action.id not in state.rules.actions else ()
-        return Offer(words, choice, (*skipped, *later))
+        is_answer = choice.action.id not in state.rules.actions
+        return Offer(words, choice, (*(passed if is_answer else ()), *later))
     return None
+
+
+def _attacks_named(state: State, words: str) -> list[set[str]]:
+    """What the words name of the attack being answered, and then of each that still waits."""
+    if not isinstance(asked := state.agenda[-1], AwaitAnswer):
+        return [set()]
+    others = (each for each in state.waiting if each.question.seat == asked.seat)
+    subjects = [_subjects(asked, state.names), *(_subjects(o.question, o.names) for o in others)]
+    named = set()
+    for name in sorted(set().union(*subjects), key=len, reverse=True):  # "power strike", "strike"
+        if (at := position_of(name, words)) is not None:
+            named.add(name)
+            words = words[:at] + words[at + len(name) :]
+    return [each & named for each in subjects]
+
+
+def _subjects(question: AwaitAnswer, names: Names) -> set[str]:
+    """Whoever and whatever its prompt names."""
+    prompt = plain(question.prompt)
+    known = (value.name if isinstance(value, Ref) else value for value in names.values())
+    return {name for name in known if isinstance(name, str) and name and name in prompt}
 
 
 def _first_deed(
@@ -150,6 +185,8 @@ def _first_deed(
     for end, start in (*joints, *_second_names(fight, seat, clause)):
         head, tail = clause[:end].rstrip(), clause[start:]
         first, second = _best(fight, seat, ways, head), _best(fight, seat, ways, tail)
+        if first and not second and any(_attacks_named(fight.state, tail)):
+            continue  # one answer to two attacks
         if first and _is_another(first[0], second[0] if second else None):
             return _Deed(head, first, (tail,))
         is_lead_in = not first and not re.search(r"\d", head) and not _DENIAL.search(f"{head} ")

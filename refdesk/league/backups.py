@@ -4,12 +4,14 @@ Automatic ones are thinned as they age. Those made by hand, or before a migratio
 kept until the referee deletes them.
 """
 
+import os
 import sqlite3
 from collections.abc import Hashable, Iterable
 from contextlib import closing, suppress
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 from msgspec import Struct
 
@@ -35,7 +37,9 @@ class Backup(Struct, frozen=True):
 
     def is_sound(self) -> bool:
         try:
-            address = f"{self.path.resolve().as_uri()}?mode=ro"
+            # Not `as_uri`, which makes a host of a Windows share, and SQLite refuses any host.
+            path = quote(os.fsencode(self.path.resolve().as_posix()), safe="/:")
+            address = f"file://{'' if path.startswith('/') else '/'}{path}?mode=ro"
             with closing(sqlite3.connect(address, uri=True)) as copy:
                 (owner,) = copy.execute("PRAGMA application_id").fetchone()
                 (verdict,) = copy.execute("PRAGMA quick_check(1)").fetchone()

@@ -27,7 +27,7 @@ from refdesk.rules.occasion import Occasion, is_active
 from refdesk.rules.sheet import Sheet
 from refdesk.rules.source import Plain
 
-NOT_YET = (Cause.AWARD, Cause.TAKEN_BACK, Cause.PRIZE, Cause.EXPELLED, Cause.UPGRADE)
+NOT_YET = (Cause.AWARD, Cause.TAKEN_BACK, Cause.PRIZE, Cause.EXPELLED, Cause.UPGRADE, Cause.SPENT)
 """Changes that say nothing about earlier days. An edit may be a correction, and so does."""
 
 _FORESIGHT = 366
@@ -126,13 +126,17 @@ class Conditions:
         query = ConditionRow.select(ConditionRow.fighter).where(ConditionRow.fighter.in_(active))
         with self._store.reading() as database:
             hurt = [id_ for (id_,) in database.execute(query.distinct())]
-        rulings = self._settings.rulings(rules)
         return {
             id_: found
             for id_ in watched(hurt, progress)
             if (found := self.of(rules, id_, day)).wounds
-            and is_active(rules, rulings, self._history.sheet_on(rules, id_, day, NOT_YET))
+            and not self.is_out_of_the_game(rules, id_, day)
         }
+
+    def is_out_of_the_game(self, rules: Ruleset, fighter: int, day: date) -> bool:
+        """Such as by death. They don't heal."""
+        sheet = self._history.sheet_on(rules, fighter, day, NOT_YET)
+        return not is_active(rules, self._settings.rulings(rules), sheet)
 
     def set(self, rules: Ruleset, fighter: int, day: date, given: Mapping[str, Plain]) -> None:
         """The referee's word on a fighter's condition. A pool that is left out is whole."""

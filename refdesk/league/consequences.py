@@ -60,8 +60,9 @@ class Consequences:
                 went_in = entered.fighters[award.seat].own_sheet
                 self._conditions.record(rules, member.id, day, went_in, award.pools, number)
         for award in fight.state.awards or ():
-            for team, amount in award.payments:
-                earner = fight.state.fighters[award.seat].name
+            earner = fight.state.fighters[award.seat].name
+            for name, amount in award.payments:
+                team = self._teams.now_called(rules, name)
                 self._teams.pay(rules, team, read_number(str(amount)), earner, day, number)
 
     def withdraw(self, number: int, fight: Fight, day: date) -> None:
@@ -102,7 +103,8 @@ class Consequences:
             if teams and (member := self._member(fight, seat)):
                 causes = {(each.cause, each.fight) for each in self._history.of(member.id)}
                 if (Cause.EXPELLED, number) in causes:
-                    yield member, teams.field, str(entrant.sheet[teams.field])
+                    team = self._teams.now_called(fight.rules, str(entrant.sheet[teams.field]))
+                    yield member, teams.field, team
 
     def _awarded(self, fight: Fight) -> Iterator[tuple[Member, Award]]:
         for award in fight.state.awards or ():

@@ -36,6 +36,7 @@ from refdesk.rules.model import Ruleset
 from refdesk.rules.source import read_source
 
 _KEY = "game."
+_WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|(com|lpt)\d")
 _NAME_LINE = re.compile(r"^name:.*$", re.MULTILINE)
 
 
@@ -116,7 +117,8 @@ class Games:
         stem = re.sub(r"[\W_]+", "-", fold(name))[:60].strip("-") or "game"
         taken = {id_.casefold() for id_ in self.ids()}
         numbered = (f"{stem}-{number}" for number in count(2))
-        game = next(id_ for id_ in chain([stem], numbered) if id_ not in taken)
+        free = (id_ for id_ in chain([stem], numbered) if id_ not in taken)
+        game = next(id_ for id_ in free if not _WINDOWS_DEVICE.fullmatch(id_))
         is_plain = re.fullmatch(r"\w[\w .'-]*", name) and name != "null"
         line = f"name: {name if is_plain else json.dumps(name, ensure_ascii=False)}"
         self.write(game, _NAME_LINE.sub(lambda _: line, text, count=1))

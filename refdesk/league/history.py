@@ -29,6 +29,7 @@ from refdesk.rules.sheet import Sheet, differences, write_sheet
 from refdesk.rules.source import Plain
 
 _TYPED = (Cause.EDIT, Cause.IMPORT)
+"""On a fighter's first day, these are only the filling in of their first sheet."""
 _MOVABLE = (*_TYPED, Cause.SPENT, Cause.UPGRADE)
 _LATER = """
 SELECT cause, day = (SELECT day FROM sheet_change WHERE fighter = ? ORDER BY id), before, after
@@ -89,7 +90,6 @@ class History:
         as_known = partial(member.old_names.then, rules)
         stored = as_known(member.stored)
         for cause, on_first_day, *change in later:
-            # What is typed on a fighter's first day is the filling in of their first sheet.
             if Cause(cause) in causes and not (on_first_day and Cause(cause) in _TYPED):
                 stored = _without(rules, stored, *(as_known(json.loads(each)) for each in change))
         # The rules may since have stopped allowing a value that it held then.
@@ -107,7 +107,8 @@ class History:
         revisions = self.of(fighter)
         gains: dict[date, Number] = {}
         for each in revisions:
-            if each.before is not None:
+            is_first_sheet = each.cause in _TYPED and each.day == revisions[0].day
+            if each.before is not None and not is_first_sheet:
                 gain = _number(each.after.get(field)) - _number(each.before.get(field))
                 gains[each.day] = gains.get(each.day, 0) + gain
         now = self._roster.get(fighter).sheet(rules).values[field]

@@ -9,10 +9,13 @@ from refdesk.errors import InputError, Refused
 from refdesk.formula.numbers import Number, exact, read_number, show_number, write_number
 from refdesk.league.calendar import Calendar
 from refdesk.league.roster import Cause, Member, Roster, fold
+from refdesk.league.settings import Settings
 from refdesk.league.store import Change, Store, Topic
 from refdesk.league.tables import PaymentRow
 from refdesk.rules.between import TeamRules
 from refdesk.rules.model import Ruleset
+
+_RENAMED = "renamed teams."
 
 
 class Payment(Struct, frozen=True):
@@ -43,6 +46,7 @@ class Teams:
         self._store = store
         self._calendar = calendar
         self._roster = roster
+        self._settings = Settings(store)
 
     def all(self, rules: Ruleset) -> list[Team]:
         """By name. A team that has lost its last member is listed for as long as it has a safe."""
@@ -105,6 +109,15 @@ class Teams:
                     self._roster.save_sheet(member.id, rules, sheet)
             theirs = (PaymentRow.game == rules.id) & (PaymentRow.team == old)
             PaymentRow.update(team=new).where(theirs).execute(database)
+            key = _RENAMED + rules.id
+            earlier = self._settings.section(key).items()
+            moved = {name: new if now == old else now for name, now in earlier}
+            self._settings.put(key, {**moved, old: new})
+
+    def now_called(self, rules: Ruleset, name: str) -> str:
+        """Today's name for a team that a fight knows by this one."""
+        new = self._settings.section(_RENAMED + rules.id).get(name)
+        return new if isinstance(new, str) and not self.called(rules, name).members else name
 
     def withdraw(
         self, rules: Ruleset, team: str, amount: Number, note: str, force: str = ""

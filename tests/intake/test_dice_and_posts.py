@@ -259,3 +259,22 @@ def test_a_fighter_who_is_only_passed_is_not_the_target():
     fight = begin("power-level", Kael={"speed": 200, "moves": [{"name": "Blast"}]}, Rusk={}, Vo={})
     offer = posts.next_offer(fight, 0, posts.clauses_of("He leaps over Rusk and fires Blast at Vo"))
     assert offer.choice.entry.inputs["target"] == 2
+
+
+@pytest.mark.parametrize(
+    ("post", "answers"),
+    [
+        ("Bo blocks the Frost and takes the Ember.", ["take", "block"]),
+        ("He blocks Frost. He takes Ember head on.", ["take", "block"]),
+        ("Bo blocks, and then takes the other one.", ["block", "take"]),
+        ("Bo blocks Ann's Ember and Frost.", ["block", "block"]),
+        ("Bo blocks Ann's Frost.", []),
+    ],
+)
+def test_an_answer_goes_to_the_attack_that_it_names(post, answers):
+    spells = [{"name": "Ember"}, {"name": "Frost"}]
+    fight = begin("spirit-power", Ann={"kidou": spells, "speed": 90}, Bo={})
+    casts = (Act(0, "kidou", {"target": 1, "spell": each["name"]}) for each in spells)
+    fight = fight.enter(*casts, Act(0, "charge"))
+    found = posts.offers(fight, 1, posts.clauses_of(post))
+    assert [offer.choice.action.id for offer in found] == answers

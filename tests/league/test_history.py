@@ -140,3 +140,19 @@ def test_spending_is_refused_beyond_the_points_or_the_checks(power, league, held
     assert power.value("A", "speed") == 10
     spend(league, power.rules, fighter, purchases, force="A gift")
     assert (power.value("A", "speed"), league.history.of(fighter)[-1].note) == (21, "A gift")
+
+
+def test_points_spent_today_do_not_change_how_a_fighter_healed_before(power, league):
+    set_clock(league, MON)
+    power.fight(["A", "B"], MON, left={0: {"hp": 100}})
+    set_clock(league, FRI)
+    spend(league, power.rules, power.id("A"), {("stat_points", "max_hp"): 2})
+    assert power.condition("A", TUE) == {"hp": 200}
+
+
+def test_growth_begins_with_the_sheet_as_it_was_first_filled_in(power, league):
+    set_clock(league, MON)
+    power.edit("A", speed=40)
+    set_clock(league, WED)
+    power.edit("A", speed=42)
+    assert league.history.growth(power.rules, power.id("A"), "speed") == [(MON, 40), (WED, 42)]

@@ -88,3 +88,14 @@ def test_an_update_covers_both_ends_of_its_range_and_no_more(power, league):
     (patient,) = update.healing
     assert (patient.member.name, str(patient.condition)) == ("A", "250 / 500 HP")
     assert patient.whole_on == SAT
+
+
+def test_a_fight_pays_a_team_that_has_been_renamed_since_it_began(power, league):
+    power.add("A", team="Red")
+    power.add("B", team="Blue")
+    number = power.start(["A", "B"], MON).number
+    league.teams.rename(power.rules, "Red", "Dusk")
+    league.teams.rename(power.rules, "Dusk", "Night")
+    power.finish(number, left={1: {"hp": 0}}, given={1: {"killed": True}})
+    safes = {team.name: team.safe for team in league.teams.all(power.rules)}
+    assert safes == {"Blue": 0, "Night": 1000}

@@ -248,3 +248,7 @@ def test_only_a_game_that_nobody_plays_can_be_removed(league):
         league.games.remove("moon-duel")
     league.games.remove(league.games.create("Spare", starter_text()))
     assert "spare" not in league.games.ids()
+
+
+def test_a_game_is_not_filed_under_a_name_that_windows_keeps_for_a_device(empty_league):
+    assert empty_league.games.create("Con", starter_text()) == "con-2"

@@ -1,6 +1,7 @@
 from refdesk_ui.exporting.dialog import ExportDialog
 from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.league.challenges import ChallengeDialog
+from refdesk_ui.league.documents import update_document
 from seasons import FRI, MON, set_clock
 
 
@@ -106,3 +107,19 @@ def test_the_update_and_the_standings_go_out_as_a_post_and_a_pdf(referee, turn_t
     dialog.reject()
     referee.click(page.table_button)
     assert "1. Kestrel 1 1 0 0" in referee.save_pdf(tmp_path / "standings.pdf")
+
+
+def test_the_dead_are_not_shown_healing(turn_to, power):
+    power.fight(["Kestrel", "Brannoch"], MON, left={1: {"hp": 0}}, given={1: {"killed": True}})
+    name, condition, whole, verdict = turn_to("Today", "power-level").rows.texts()[0]
+    assert (name, condition, whole) == ("Brannoch", "Out of the game", "")
+    assert verdict.startswith("✗ The dead don't fight")
+
+
+def test_a_game_without_lasting_wounds_has_no_healing_in_its_update(race, suits, league):
+    def post(season):
+        update = league.standings.update(season.rules, MON, MON)
+        return str(update_document("Ours", season.rules, update))
+
+    assert "Healing" in post(suits)
+    assert "Healing" not in post(race)

@@ -56,8 +56,9 @@ def test_voiding_an_old_fight_leaves_every_sheet_as_if_it_never_was(
 def test_a_broken_limit_shows_its_working_and_takes_a_reason(referee, turn_to, power, league):
     power.fight(["Kestrel", "Brannoch"], MON, left={0: {"hp": 300}})
     page = turn_to("Today", "power-level")
+    beaten = "Someone beaten today can't be attacked"
     assert page.rows.texts()[:2] == [
-        ["Brannoch", "Full strength", "", "✗ Someone beaten today can't be attacked"],
+        ["Brannoch", "Full strength", "", f"✗ Only as the challenger: {beaten}"],
         ["Kestrel", "300 / 1,000 HP", "6 March 2026", "✓ Yes"],
     ]
     referee.click_row(page.rows, 3)

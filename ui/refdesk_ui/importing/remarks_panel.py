@@ -19,13 +19,14 @@ from refdesk_ui.widgets.text import Elided, label
 _MOST_LABELS = 80
 _MOST_LINES = 5000
 _UNREAD_TAB, _LABELS_TAB, _REPORT_TAB = range(3)
+_ALL_CLEAR = "Every line was understood."
+_SEE_THE_SHEETS = "No line was passed over, but some sheets have notes. Select one to read them."
 
 
-def _read_only(name: str, placeholder: str = "") -> QPlainTextEdit:
+def _read_only(name: str) -> QPlainTextEdit:
     view = QPlainTextEdit(readOnly=True)
     view.setProperty("role", "inset")
     view.setAccessibleName(name)
-    view.setPlaceholderText(placeholder)
     view.setTabChangesFocus(True)
     return view
 
@@ -39,7 +40,7 @@ class RemarksPanel(Panel):
         super().__init__()
         self._plan: Plan | None = None
         self._by_hand: Mapping[str, str] = {}
-        self.unread = _read_only("Lines not understood", "Every line was understood.")
+        self.unread = _read_only("Lines not understood")
         self.unread.cursorPositionChanged.connect(self._point)
         self.report = _read_only("The whole report")
         self.pickers: dict[str, Picker] = {}
@@ -62,6 +63,8 @@ class RemarksPanel(Panel):
         self._by_hand = by_hand
         remarks = sorted(plan.reading.remarks, key=lambda each: each.concern is Concern.UNREAD)
         self.unread.setPlainText(_capped(list(map(in_words, remarks))))
+        is_noted = any(draft.remarks for draft in plan.reading.drafts)
+        self.unread.setPlaceholderText(_SEE_THE_SHEETS if is_noted else _ALL_CLEAR)
         strange = sum(slot is None for slot in plan.reading.labels.values())
         self.tabs.setTabText(_UNREAD_TAB, f"To check ({len(remarks):,})" if remarks else "To check")
         self.tabs.setTabText(_LABELS_TAB, f"Labels ({strange:,} unknown)" if strange else "Labels")

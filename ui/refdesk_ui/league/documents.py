@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from datetime import date
 
+from refdesk.league.condition import carried_pools
 from refdesk.league.standings import Standing, Update
 from refdesk.publish.document import (
     Block,
@@ -62,10 +63,12 @@ def _sections(rules: Ruleset, update: Update) -> Iterator[Block]:
         )
         for each in update.healing
     ]
-    for heading, items, nothing in (
+    sections = [
         ("Results", results, "No fight was settled."),
         ("Changed sheets", changes, "No sheet changed."),
-        ("Healing", healing, "Everyone is at full strength."),
-    ):
+    ]
+    if carried_pools(rules):
+        sections.append(("Healing", healing, "Everyone is at full strength."))
+    for heading, items, nothing in sections:
         yield Heading(heading)
         yield Bullets(tuple(items)) if items else Paragraph.of(nothing)

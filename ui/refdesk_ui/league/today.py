@@ -8,6 +8,7 @@ from refdesk.league.calendar import long_date
 from refdesk.league.challenges import Progress
 from refdesk.league.condition import carried_pools
 from refdesk.league.fights import Stage
+from refdesk.rules.between import Party
 from refdesk.rules.model import Ruleset, as_field
 from refdesk.rules.occasion import Finding
 from refdesk_ui.desk import Desk
@@ -90,14 +91,15 @@ class TodayPage(Page):
 
     def _cells(self, fighter: int) -> list[str]:
         conditions, day = self.league.conditions, self.day.day
+        name, verdict = self.league.roster.get(fighter).name, _verdict(self._obstacles(fighter))
+        if conditions.is_out_of_the_game(self.rules, fighter, day):
+            return [name, "Out of the game", "", verdict]
         condition = conditions.of(self.rules, fighter, day)
         whole = ""
         if condition.wounds:
             on = conditions.whole_on(self.rules, fighter, day)
             whole = long_date(on) if on else "No date yet"
-        titles = "; ".join(finding.title for finding in self._obstacles(fighter))
-        verdict = f"{BAD} {titles}" if titles else f"{GOOD} Yes"
-        return [self.league.roster.get(fighter).name, str(condition), whole, verdict]
+        return [name, str(condition), whole, verdict]
 
     def _explain(self) -> None:
         fighter = self.rows.chosen
@@ -145,6 +147,18 @@ class TodayPage(Page):
         dialog.open()
 
 
+def _verdict(obstacles: list[Finding]) -> str:
+    if not obstacles:
+        return f"{GOOD} Yes"
+    titles = "; ".join(finding.title for finding in obstacles)
+    parties = {finding.limit.party for finding in obstacles}
+    if parties == {Party.CHALLENGED}:
+        return f"{BAD} Only as the challenger: {titles}"
+    if parties <= {Party.CHALLENGER, Party.ATTACKERS}:
+        return f"{BAD} Only if challenged: {titles}"
+    return f"{BAD} {titles}"
+
+
 def _agenda(league: League, rules: Ruleset, report: Report) -> Iterator[str]:
     """What is waiting for the referee, a sentence each."""
     for challenge in league.challenges.all(rules):
@@ -154,7 +168,7 @@ def _agenda(league: League, rules: Ruleset, report: Report) -> Iterator[str]:
     for fight in league.fights.listings(Stage.OVER):
         if fight.game == rules.id:
             named = f"Fight {fight.number}, {fight.title}"
-            yield f"{named}, is over. Its wounds count once it is settled."
+            yield f"{named}, is over. Its result counts once it is settled."
     for number, day in league.fights.held(rules.id):
         yield f"Fight {number}'s result is held until {long_date(day)}."
     upgrades = league.history.unfinished(rules.id, league.calendar.today())

@@ -75,8 +75,8 @@ class OddsPane(QFrame):
         self.distribution.setVisible(spread is not None)
         if spread is not None:
             average = wording.average(spread)
-            heading = f"{spread.title} after"
-            self.average.setText(f"{heading}: {average} on average" if average else heading)
+            change = f" ({average} on average)" if average else ""
+            self.average.setText(f"{spread.title} afterwards{change}")
             self.distribution.plot(_values(spread))
 
 

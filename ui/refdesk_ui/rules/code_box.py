@@ -40,6 +40,10 @@ def _font() -> QFont:
     return font
 
 
+_CONTROL = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier
+"""On macOS, Qt calls the Control key Meta, and Command+Space is the system's."""
+
+
 class FormulaBox(QPlainTextEdit):
     def __init__(self, name: str, suggest: Suggest) -> None:
         super().__init__()
@@ -63,9 +67,7 @@ class FormulaBox(QPlainTextEdit):
             if picked or event.key() == Qt.Key.Key_Tab:
                 self._complete(picked or self._words.stringList()[0])
                 return
-        is_asked = event.key() == Qt.Key.Key_Space and bool(
-            event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        )
+        is_asked = event.key() == Qt.Key.Key_Space and bool(event.modifiers() & _CONTROL)
         if not is_asked:
             self._press(event)
         if is_asked or event.text():
