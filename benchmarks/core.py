@@ -4,13 +4,16 @@ import io
 from collections.abc import Callable
 from fractions import Fraction
 from functools import partial
+from html import escape
 from math import ceil
 
 import big_league
 import pypdfium2
 from big_league import GAME, LONG_FIGHT, long_entries
 from measuring import ms, peak, side_by_side
+from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfgen.canvas import Canvas
+from reportlab.platypus import PageBreak, Paragraph, SimpleDocTemplate
 
 from refdesk.fight.fight import Fight
 from refdesk.formula.resolve import read_formula
@@ -59,7 +62,9 @@ def pdf() -> None:
     printed = pypdfium2.PdfDocument(to_pdf(document, Paper.A4).data)
     pages = [page.get_textpage().get_text_range().splitlines() for page in printed]
 
-    def drawn(font: str) -> None:
+    font = glyph("a").font
+
+    def drawn() -> None:
         canvas = Canvas(io.BytesIO(), initialFontName=font)
         for lines in pages:
             for place, line in enumerate(lines):
@@ -67,9 +72,16 @@ def pdf() -> None:
             canvas.showPage()
         canvas.save()
 
-    for name, font in (("the same font", glyph("a").font), ("Helvetica", "Helvetica")):
-        ours, ratio = side_by_side(partial(to_pdf, document, Paper.A4), partial(drawn, font), 15)
-        print(f"PDF page: {ms(ours / len(pages))}, {ratio:.1f} × its bare lines in {name}")
+    def flowed() -> None:
+        style = ParagraphStyle("plain", fontName=font, fontSize=8, leading=9)
+        story = []
+        for lines in pages:
+            story += [*(Paragraph(escape(line), style) for line in lines), PageBreak()]
+        SimpleDocTemplate(io.BytesIO()).build(story)
+
+    for name, bare in (("plain paragraphs", flowed), ("drawn strings", drawn)):
+        ours, ratio = side_by_side(partial(to_pdf, document, Paper.A4), bare, 15)
+        print(f"PDF page: {ms(ours / len(pages))}, {ratio:.1f} × its text as {name}")
 
 
 def sheets_pdf(count: int) -> bytes:

@@ -26,8 +26,12 @@ def drawn_icon() -> str:
 
 analysis = Analysis(
     [str(Path(SPECPATH, "launch.py"))],
-    # Commands and screens are imported by name. The window is found through the metadata.
-    hiddenimports=[*collect_submodules("refdesk.cli"), *collect_submodules("refdesk_ui")],
+    # These are imported by name. The window is found through the metadata.
+    hiddenimports=[
+        *collect_submodules("refdesk.cli"),
+        *collect_submodules("refdesk_ui"),
+        "_rl_accel",
+    ],
     datas=[
         *copy_metadata("refdesk"),
         *collect_data_files("refdesk"),
