@@ -75,8 +75,11 @@ class Eligibility:
         self._history = history
         self._conditions = conditions
 
-    def assess(self, rules: Ruleset, setup: Setup) -> Assessment:
-        """Changes nothing. Pools that an entrant gives stand in place of their wounds."""
+    def assess(self, rules: Ruleset, setup: Setup, apart_from: int | None = None) -> Assessment:
+        """Changes nothing. Pools that an entrant gives stand in place of their wounds.
+
+        A fight that has already begun is assessed `apart_from` itself.
+        """
         day = read_date(setup.date) if setup.date else self._calendar.today()
         members = [self._roster.find(entrant.roster_id) for entrant in setup.entrants]
         setup = replace(
@@ -102,7 +105,7 @@ class Eligibility:
             )
             entrants.append(self._readied(rules, entrant, day, condition))
             conditions.append(condition)
-            self._brief(occasion, fighter, entrants[-1])
+            self._brief(occasion, fighter, entrants[-1], apart_from)
             if _starts_stronger(occasion, fighter, condition):
                 days_held = max(days_held, occasion.days_held(fighter.ref))
         return Assessment(

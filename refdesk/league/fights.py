@@ -190,6 +190,23 @@ class Fights:
                 raise InputError("A result can't be held until a day before the fight.")
             return self._save(replace(self._withdrawn(kept), held_until=until))
 
+    def redate(self, number: int, day: date, force: str = "") -> Kept:
+        """Move the fight, as it was fought, to another day. Its limits are tested afresh."""
+        with self._store.writing() as database:
+            old = self._withdrawn(self._changeable(self.open(number)))
+            if old.held_until and old.held_until < day:
+                raise InputError("Its result is held until an earlier day. Lift the hold first.")
+            setup = replace(old.fight.setup, date=day.isoformat(), force=force)
+            assessment = self._eligibility.assess(old.fight.rules, setup, apart_from=number)
+            assessment.insist()
+            FightRow.update(
+                date=setup.date,
+                setup=dumps(to_plain(replace(setup, force=force or old.fight.setup.force))),
+                despite=dumps(assessment.objections),
+                granted="",
+            ).where(FightRow.id == number).execute(database)
+            return self._save(self._changeable(self._retold(self._stored(old))))
+
     def release_due(self) -> list[int]:
         """Apply the held results whose day has come. Gives their fights' numbers."""
         with self._store.reading() as database:
@@ -204,7 +221,7 @@ class Fights:
         return released
 
     def _retold(self, kept: Kept) -> Kept:
-        """The fight replayed from its start, where its log says whether it is void."""
+        """The fight replayed from its start, where its log has its date and any voiding."""
         del self._kept[kept.number]
         return self.open(kept.number)
 

@@ -267,3 +267,14 @@ def test_a_fighters_own_obstacles_need_no_opponent(power, league):
     assert obstacles("A", MON) == [THREE_A_DAY]
     assert obstacles("B", MON) == ["Someone beaten today can't be attacked"]
     assert obstacles("A", TUE) == []
+
+
+def test_a_fight_moved_into_a_full_week_takes_a_reason_which_its_log_keeps(spirit, league):
+    spirit.fight(["A", "B"], MON)
+    number = spirit.start(["A", "C"], NEXT_MON).number
+    with pytest.raises(Refused, match="One battle a week"):
+        league.fights.redate(number, TUE)
+    assert league.fights.open(number).fight.setup.date == str(NEXT_MON)
+    assert "Agreed" in str(league.fights.redate(number, TUE, "Agreed").fight.log[0].events)
+    assert "Agreed" not in str(league.fights.redate(number, NEXT_MON).fight.log[0].events)
+    assert league.fights.listings(numbers=[number])[0].date == str(NEXT_MON)

@@ -4,6 +4,7 @@ from refdesk.league.sample import add_samples
 from refdesk_ui.fights.new_fight import NewFightDialog
 from refdesk_ui.league.keeper import Keeper
 from refdesk_ui.league.results import ResultBanner
+from refdesk_ui.widgets.asking import Asking
 from seasons import FRI, MON, THU, TUE, Season, set_clock
 
 
@@ -109,4 +110,25 @@ def test_a_result_is_held_by_hand_and_the_hold_lifted(referee, answer, power):
     answer()
     assert ("3 March" in banner.text(), power.value("Kestrel", "credits")) == (True, 0)
     referee.click(banner.button)
+    assert power.value("Kestrel", "credits") == 150
+
+
+def test_a_fight_given_the_wrong_date_is_moved_with_its_result(referee, answer, power, league):
+    power.fight(["Kestrel", "Brannoch"], MON)
+    number = power.fight(["Kestrel", "Brannoch"], THU, left={0: {"hp": 300}}).number
+    referee.window.desk.show_fight(number)
+    referee.board.findChild(ResultBanner).redate.trigger()
+    dialog = referee.dialog(Asking)
+    dialog.fields["Date"].set_day(MON)
+    answer()
+    assert "The same two duel once a day" in dialog.notice.text()
+    assert "5 March" in referee.board.log.particulars.text()
+    dialog.fields["Date"].set_day(TUE)
+    answer()
+    assert "3 March" in referee.board.log.particulars.text()
+    assert (power.condition("Kestrel", TUE), power.value("Kestrel", "credits")) == (
+        {"hp": 300},
+        300,
+    )
+    league.fights.undo(number)
     assert power.value("Kestrel", "credits") == 150

@@ -62,7 +62,7 @@ class Board(QWidget):
         self.cards = CardsView()
         self.next = NextPanel(self.fight.state, self.enter)
         self.awards = AwardsPanel(self.enter, self._draft())
-        self.log = LogPanel(_particulars(self.fight, number))
+        self.log = LogPanel()
         self.working = WorkingPane("Select a choice or a line of the log to see its working.")
         self.post = PostPane(desk, number)
         self.notice, self.sheet_notice, self.past_notice = Notice(), Notice(), Notice()
@@ -161,6 +161,7 @@ class Board(QWidget):
         self.past_notice.clear()
         self.cards.show_state(_as_fought(self.fight))
         self.cards.setVisible(self.fight.rules.flow.turns is not Turns.NONE)
+        self.log.particulars.setText(_particulars(self.fight, self.number))
         self.log.show_fight(self.fight)
         self._show_question(settling=False)
         if self._compared != (

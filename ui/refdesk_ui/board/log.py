@@ -21,7 +21,7 @@ class LogPanel(Panel):
     selected = Signal(object)
     """An `Exchange`, or None."""
 
-    def __init__(self, particulars: str) -> None:
+    def __init__(self) -> None:
         super().__init__("Log")
         self._fight: Fight | None = None
         self.model = LogModel(self)
@@ -48,7 +48,7 @@ class LogPanel(Panel):
         for toggle in (self.chart_button, self.secrets_button):
             toggle.setCheckable(True)
             self.header.addWidget(toggle)
-        self.particulars = Elided(particulars, "muted")
+        self.particulars = Elided(role="muted")
         self.particulars.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.header.addWidget(self.particulars, 1)
         self.body.setSpacing(2)

@@ -1,4 +1,4 @@
-"""On a fight's board: voiding it, holding its result, and a banner while either applies."""
+"""On a fight's board: its date, voiding it and holding its result, with a banner for those."""
 
 from datetime import date, timedelta
 from typing import TYPE_CHECKING
@@ -23,7 +23,8 @@ class ResultBanner(Notice):
         self._number = board.number
         self.hold = action(board, "Hol&d the result…", self._ask_to_hold)
         self.void = action(board, "Vo&id the fight…", self._ask_to_void)
-        for each in (self.hold, self.void):
+        self.redate = action(board, "Correct the dat&e…", self._ask_to_redate)
+        for each in (self.redate, self.hold, self.void):
             board.add_action(each)
         board.add_banner(self)
         board.desk.changed.connect(self._changed)
@@ -36,7 +37,7 @@ class ResultBanner(Notice):
     def _refresh(self) -> None:
         fights, attempt = self._league.fights, self._board.attempt
         kept = fights.open(self._number)
-        for each in (self.hold, self.void):
+        for each in (self.redate, self.hold, self.void):
             each.setEnabled(not kept.void)
         if kept.void:
             text = f"This fight is void, and none of its awards stand: {full_stop(kept.void)}"
@@ -60,6 +61,18 @@ class ResultBanner(Notice):
             self._league.fights.void(self._number, why.reason())
 
         Asking(self._board, "Void the fight", "Void it", work, why, about=about).open()
+
+    def _ask_to_redate(self) -> None:
+        day = DayBox("Date", date.fromisoformat(self._board.fight.setup.date))
+        about = (
+            "Its result, and the limits that it counts toward, move to that day. The fight stays "
+            "as it was fought, with the sheets and wounds that it began with."
+        )
+
+        def work(force: str) -> None:
+            self._league.fights.redate(self._number, day.day, force)
+
+        Asking(self._board, "Correct the date", "Correct it", work, day, about=about).open()
 
     def _ask_to_hold(self) -> None:
         kept = self._board.kept

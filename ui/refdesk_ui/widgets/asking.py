@@ -103,7 +103,7 @@ class Asking(FormDialog):
 
     def submit(self) -> None:
         try:
-            self._work("" if self.reason.isHidden() else self.reason.reason())
+            self._work(self.reason.text().strip())
         except Refused as refusal:
             if not refusal.forceable:
                 raise
