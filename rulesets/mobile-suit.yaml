@@ -98,7 +98,7 @@ notices:
 pools:
   hp: {max: full_hp, carries_over: true}
   rounds_left: {max: turn_rounds, refills: own_turn, when: acting}
-  in_hand: {start: first(weapons)}
+  in_hand: {start: first(weapons), label: Weapon in hand}
   range: {of: pair, scale: [LR, R, MR, CC], start: LR}
   dropped: {of: weapons, start: false}
   charge:
@@ -156,7 +156,7 @@ actions:
         then:
           - set: {in_hand.charge: 4}
       - do: exchange
-        with: {damage: in_hand.damage otherwise 0, is_close: in_hand.range = "CC", is_kick: false}
+        with: {damage: in_hand.damage otherwise 0, is_close: in_hand.range = "CC", kicking: false}
 
   punch:
     title: Punch{if(advance > 0, ", closing in", "")}
@@ -171,7 +171,7 @@ actions:
       Only a suit without a CC weapon uses its fists:
         test: >
           in_hand.range != "CC"
-          and (not any(weapons, range = "CC" and not dropped) or ruling.fists = "no_weapon_in_hand")
+          and (count(weapons where range = "CC" and not dropped) = 0 or ruling.fists = "no_weapon_in_hand")
         else: "{self} has a CC weapon"
     costs: {rounds_left: 1}
     say: "{actor} punches {target}."
@@ -180,7 +180,7 @@ actions:
         with: {spent: 1, fired: none}
       - let: {damage: 10 * power}
       - do: exchange
-        with: {is_close: true, is_kick: false}
+        with: {is_close: true, kicking: false}
 
   kick:
     title: Kick{if(advance > 0, ", closing in", "")}
@@ -195,7 +195,7 @@ actions:
       Only a suit without a CC weapon uses its feet:
         test: >
           in_hand.range != "CC"
-          and (not any(weapons, range = "CC" and not dropped) or ruling.fists = "no_weapon_in_hand")
+          and (count(weapons where range = "CC" and not dropped) = 0 or ruling.fists = "no_weapon_in_hand")
         else: "{self} has a CC weapon"
     costs: {rounds_left: 1}
     say: "{actor} kicks {target}."
@@ -205,7 +205,7 @@ actions:
       - let:
           damage: max(0, punch_damage - 200)
       - do: exchange
-        with: {is_close: true, is_kick: true}
+        with: {is_close: true, kicking: true}
 
   move:
     title: '{if(advance > 0, "Close in", "Back off")} {abs(advance)}'
@@ -253,6 +253,7 @@ actions:
         quiet: true
         then:
           - set: {in_hand.dropped: true}
+            quiet: true
       - set: {in_hand: weapon}
 
   retreat:
@@ -279,9 +280,9 @@ answers:
       - if: defense_roll >= attack_total
         label: Dodged?
         then:
-          - say: "{target} dodges, {defense_roll} against {attack_total}."
+          - say: "{target} dodges: defense roll {defense_roll} is at least attack roll {attack_total}."
         else:
-          - say: "{target} fails to dodge, {defense_roll} against {attack_total}."
+          - say: "{target} fails to dodge: defense roll {defense_roll} is under attack roll {attack_total}."
           - change: {hp: -damage}
           - do: end_retreat
 
@@ -299,15 +300,15 @@ answers:
       - if: defense_roll >= half_the_attack
         label: Blocked?
         then:
-          - say: "{target} blocks, {defense_roll} against {attack_total}."
+          - say: "{target} blocks: defense roll {defense_roll} is at least half of attack roll {attack_total}."
           - change: {hp: -damage_if_blocked}
         else:
-          - say: "{target} fails to block, {defense_roll} against {attack_total}."
+          - say: "{target} fails to block: defense roll {defense_roll} is under half of attack roll {attack_total}."
           - change: {hp: -damage}
       - do: end_retreat
 
 routines:
-  # Needs: damage, is_close, is_kick.
+  # Needs: damage, is_close, kicking.
   exchange:
     - if: advance != 0
       quiet: true
@@ -315,12 +316,16 @@ routines:
         - change:
             range[target]: advance
     - hint: "{damage} damage"
-    - if: abs(advance) > steady_slots
+    - let:
+        moving: abs(advance) > steady_slots
+        retreating_target: target.retreating and not is_close
+      quiet: true
+    - if: moving
       quiet: true
       then:
         - hint: less accurate on the move
         - say: '{if(ruling.moving_penalty = "half", "Moving halves the roll", "Moving takes 3 off the roll")}.'
-    - if: target.retreating and not is_close
+    - if: retreating_target
       quiet: true
       then:
         - say: A retreating target adds 2 to the roll.
@@ -329,10 +334,10 @@ routines:
       plus: >
         attack_plus
         + if(range[target] = "CC" and close_bonus != 0, close_bonus, 0)
-        + if(is_kick, 2, 0)
-        + if(target.retreating and not is_close, 2, 0)
-        - if(abs(advance) > steady_slots and ruling.moving_penalty = "minus_three", 3, 0)
-    - if: abs(advance) > steady_slots and ruling.moving_penalty = "half"
+        + if(kicking, 2, 0)
+        + if(retreating_target, 2, 0)
+        - if(moving and ruling.moving_penalty = "minus_three", 3, 0)
+    - if: moving and ruling.moving_penalty = "half"
       quiet: true
       then:
         - let:
@@ -353,7 +358,10 @@ routines:
     - if: retreating
       quiet: true
       then:
-        - say: That ends the retreat.
+        - if: standing
+          quiet: true
+          then:
+            - say: That ends the retreat.
         - remove: retreating
 
   spend_the_turn:

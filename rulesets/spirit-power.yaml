@@ -319,7 +319,9 @@ awards:
         - if: fell
           label: Died?
           then:
-            - say: For dying in the battle.
+            - say: >
+                Died, and so gets the award for dying
+                {if(ruling.death_award = "added", "as well as", "in place of")} the usual one.
             - do: gain
               with: {points: 25}
             - change: {blade_points: 5}

@@ -174,7 +174,8 @@ pools:
   hp: max_hp
   mp: max_mp
   burn: {label: Mana burn, when: burn > 0}
-  range: {of: pair, scale: [close, reach, far]}
+  range: {of: pair, scale: [close, reach, far], when: range_chosen or round > 1}
+  range_chosen: {of: fight, start: false, show: never}
   shots: {of: weapons, label: Ammunition, max: ammo, when: kind = "ranged"}
   uses_left:
     of: abilities
@@ -220,7 +221,8 @@ answers:
       range: [close, reach, far]
     say: "{self} starts the fight at {range} range."
     steps:
-      - set: {range: range}
+      - set: {range: range, range_chosen: true}
+        quiet: true
 
 actions:
   attack:
@@ -284,11 +286,15 @@ actions:
           advantage:
             label: Does the spell's element beat the target's?
             is: element_beaten_by[cast_element] = target.element
+      - if: advantage
+        quiet: true
+        then:
+          - say: "{cast_element} has the advantage over {target.element}."
       - do: strike
         with:
           power: mp
           resistance: target.total_magic
-          opposed: opposite_of[cast_element] = target.element
+          opposed_elements: opposite_of[cast_element] = target.element
 
   boost:
     title: Boost with {spell}
@@ -432,14 +438,15 @@ routines:
       then:
         - change: {weapon.shots: -1}
         - do: strike
-          with: {advantage: false, power: total_magic, resistance: target.total_magic, opposed: false}
+          with: {advantage: false, power: total_magic, resistance: target.total_magic, opposed_elements: false}
       else:
         - let:
-            reach: (weapon.hands otherwise 1) + sum(specials, extra_reach)
+            distance: place(range[target])
+            weapon_reach: (weapon.hands otherwise 1) + sum(specials, extra_reach)
             guard: first(target.weapons)
           quiet: true
-        - if: place(range[target]) <= reach
-          label: In reach?
+        - if: distance <= weapon_reach
+          label: Near enough, at {range[target]} range?
           then:
             - if: weapon = none or guard = none or guard.kind in [weapon.kind, "ranged"]
               quiet: true
@@ -453,24 +460,29 @@ routines:
                         if(ruling.weapon_triangle = "table",
                            kind_beaten_by[weapon.kind] = guard.kind,
                            kind_beaten_by[guard.kind] = weapon.kind)
+                - if: advantage
+                  quiet: true
+                  then:
+                    - say: "{weapon} has the advantage over {guard}."
             - do: strike
-              with: {power: total_strength, resistance: target.total_defense, opposed: false}
+              with: {power: total_strength, resistance: target.total_defense, opposed_elements: false}
           else:
             - hint: out of reach
             - say: It is out of reach, and misses.
 
-  # Needs: advantage, power, resistance, opposed.
+  # Needs: advantage, power, resistance, opposed_elements.
   strike:
     - let:
         chance: >
           if(advantage and target.armor = "heavy" and ruling.heavy_armor = "after_doubling",
-             (50 + total_speed - target.total_speed) * 2 + 10,
+             (50 + total_speed - target.total_speed) * if(advantage, 2, 1)
+               + if(target.armor = "heavy", 10, 0),
              (50 + total_speed - target.total_speed + if(target.armor = "heavy", 10, 0))
                * if(advantage, 2, 1))
     - let:
         damage: >
           if(power = resistance and ruling.equal_stats = "zero", 0, max(1, power - resistance))
-          * if(opposed, 2, 1)
+          * if(opposed_elements, 2, 1)
     - hint: "{clamp(chance, 0, 100)}% to hit for {damage}"
     - let: {hit: chance >= 100, critical: chance >= 200}
       quiet: true
@@ -516,8 +528,10 @@ awards:
     - if: (exp >= 1000 and level < 100) or exp < 0
       then:
         - let:
-            levels: min(100 - level, round_down(exp / 1000))
-        - change: {level: levels, exp: -(1000 * levels)}
+            levels: {label: Levels gained, is: "min(100 - level, round_down(exp / 1000))"}
+        - change: {level: levels}
+        - set: {exp: exp - 1000 * levels}
+        - say: Has {exp} EXP left over.
 
 between:
   approvals:

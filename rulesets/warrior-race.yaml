@@ -146,8 +146,9 @@ awards:
             characteristic_points: danger_characteristic_points[entered.danger]
             skill_points: danger_skill_points[entered.danger]
         - say: >
-            Of which {danger_bonus}, {danger_characteristic_points[entered.danger]} and
-            {danger_skill_points[entered.danger]} are the danger bonus ({entered.danger}).
+            Includes the danger bonus ({entered.danger}): power level +{danger_bonus},
+            characteristic points +{danger_characteristic_points[entered.danger]} and
+            skill points +{danger_skill_points[entered.danger]}.
     - repeat: custom_moves - moves_before
       steps:
         - say: Earns a custom move, pending approval.

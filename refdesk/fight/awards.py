@@ -7,16 +7,17 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from refdesk.errors import InputError, Refused
-from refdesk.fight.actions import check_rules, overrule, read_inputs
+from refdesk.fight.actions import check_rules, full_stop, overrule, read_inputs
 from refdesk.fight.entries import Plain, Settle
-from refdesk.fight.events import Changed, Event, Opened, Purpose, Said
+from refdesk.fight.events import Changed, Event, Opened, Purpose, Said, Tone
 from refdesk.fight.flow import finish
 from refdesk.fight.grants import granted, run_steps
 from refdesk.fight.run import Run
 from refdesk.fight.state import Award, State
 from refdesk.formula.numbers import Number, show_signed, write_number
 from refdesk.formula.template import plain, sentence
-from refdesk.formula.values import Kind, Value, in_sentence, show
+from refdesk.formula.values import Kind, Value, in_sentence, possessive, show
+from refdesk.rules.fields import Form
 from refdesk.rules.model import FIGHTER, Ruleset, as_field
 from refdesk.rules.scene import Ending, Fighter
 from refdesk.rules.sheet import Sheet, write_values
@@ -48,6 +49,11 @@ def gives_awards(state: State) -> bool:
     return not is_abandoned and not state.rules.kinds[state.kind].practice
 
 
+def is_cut_short(state: State) -> bool:
+    """Whether settling now would stop play. A game without a board has none to stop."""
+    return bool(state.agenda) and not state.over
+
+
 def prepare(run: Run, entry: Settle) -> None:
     """End the fight if it has not ended, and every status with it."""
     state = run.state
@@ -66,6 +72,8 @@ def prepare(run: Run, entry: Settle) -> None:
 
 def _end_early(run: Run, entry: Settle) -> None:
     state = run.state
+    if is_cut_short(state):
+        run.say("The referee ends the fight early.", tone=Tone.REFEREE)
     if entry.winner is None:
         if not entry.draw and not run.rules.kinds[state.kind].solo:
             raise Refused("The fight is not over. Name a winner, or call a draw.")
@@ -76,6 +84,8 @@ def _end_early(run: Run, entry: Settle) -> None:
         raise Refused(f"{run.fighter(entry.winner).name} is out, and has no ally standing.")
     for loser in state.standing():
         if loser.side != side:
+            if is_cut_short(state):
+                run.say(loser.ref, " counts as having surrendered.")
             run.leave(loser, Exit.SURRENDERED)
     finish(run, Ending(tuple(f.seat for f in state.fighters if f.side == side), called=True))
 
@@ -92,9 +102,18 @@ def _enter(run: Run, entry: Settle) -> tuple[list[str], dict[int, Mapping[str, P
         except InputError as error:
             raise InputError(f"{fighter.name}: {error}") from None
         run.update(fighter, entered=inputs.values)
+        _warn_of_past_dates(run, fighter, inputs.values)
         objections += inputs.objections
         given[fighter.seat] = {id_: inputs.written[id_] for id_ in typed}
     return objections, given
+
+
+def _warn_of_past_dates(run: Run, fighter: Fighter, values: Mapping[str, Value]) -> None:
+    for each in run.rules.awards.inputs:
+        day = values[each.id]
+        if each.field.form is Form.DATE and day and str(day) < run.state.date:
+            subject = f"{possessive(fighter.name)} date for {in_sentence(each.field.label)}"
+            run.say(f"{subject}, {day}, is before the fight.", tone=Tone.WARNING)
 
 
 def _award(run: Run, before: State, fighter: Fighter) -> Award:
@@ -111,8 +130,12 @@ def _award(run: Run, before: State, fighter: Fighter) -> Award:
     for event in afterwards:
         is_mine = isinstance(event, Changed) and event.owner.record == FIGHTER
         own.events.append(replace(event, owner=me) if is_mine else event)
-    summary = _summary(own.events, len(own.events) - len(afterwards)) or ("nothing",)
-    run.events += [Opened(Purpose.AWARD), Said(sentence(me, f": {', '.join(summary)}."))]
+    changes = _changes(rules, own.events, len(own.events) - len(afterwards))
+    remarks = [plain(e.text).rstrip(".") for e in own.events if isinstance(e, Said)]
+    summary = (*changes, *map(in_sentence, remarks)) or ("nothing",)
+    sentences = [", ".join(changes), *remarks] if changes else [summary[0], *remarks[1:]]
+    told = sentence(me, ": ", " ".join(map(full_stop, sentences)))
+    run.events += [Opened(Purpose.AWARD), Said(told)]
     run.events += [event for event in own.events if not isinstance(event, Said)]
     payments = tuple((fund, write_number(amount)) for fund, amount in own.payments)
     return replace(award, pools=carried, payments=payments, summary=summary)
@@ -145,23 +168,28 @@ def _gain(amount: Number, label: str) -> str:
     return f"{show_signed(amount)} {label[:-1] if is_one else label}"
 
 
-def _summary(events: list[Event], afterwards_from: int) -> tuple[str, ...]:
+def _changes(rules: Ruleset, events: list[Event], afterwards_from: int) -> list[str]:
     """`+500 EXP`, `level 10 → 11`: gains are totalled, and anything else is given as it ends."""
     gains: dict[str, Number] = {}
-    remarks = []
+    others = []
     for place, event in enumerate(events):
-        if isinstance(event, Said):
-            remarks.append(in_sentence(plain(event.text)).rstrip("."))
-        elif isinstance(event, Changed) and not event.quiet and event.before != event.after:
+        if isinstance(event, Changed) and not event.quiet and event.before != event.after:
             label = in_sentence(event.label)
             if event.difference is not None and not event.is_set and place < afterwards_from:
                 gains[label] = gains.get(label, 0) + event.difference
             elif isinstance(event.after, bool):
-                remarks.append(label if event.after else f"not {label}")
+                others.append(label if event.after else f"not {label}")
             elif label not in gains:
-                old = "" if event.before in (None, "") else f"{show(event.before, event.type)} → "
-                remarks.append(f"{label} {old}{show(event.after, event.type)}")
-    return (*(_gain(amount, label) for label, amount in gains.items()), *remarks)
+                others.append(f"{label} {_old_value(rules, event)}{show(event.after, event.type)}")
+    return [*(_gain(amount, label) for label, amount in gains.items()), *others]
+
+
+def _old_value(rules: Ruleset, change: Changed) -> str:
+    """An old date belongs to some earlier fight, and would be mistaken for this one's."""
+    field = rules.fields.get(change.key)
+    if change.before in (None, "") or (field and field.form is Form.DATE):
+        return ""
+    return f"{show(change.before, change.type)} → "
 
 
 class Asked(Struct, frozen=True):

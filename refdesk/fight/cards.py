@@ -1,7 +1,8 @@
 """The counters of a fight, as the board's cards and the foot of each post give them."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import combinations, groupby, pairwise
 
 from msgspec import Struct
 
@@ -140,6 +141,21 @@ def tracks(state: State) -> list[Track]:
                 scale = tuple(pool.type.options.values())
                 found.append(Track(pool.id, label, value, scale, names, is_crowd))
     return found
+
+
+def tracks_in_brief(state: State) -> Iterator[str]:
+    """The tracks for a post, where the value that most pairs share is given only once."""
+    pairs = sum(one.side != other.side for one, other in combinations(state.standing(), 2))
+    labels = {pool.id: pool.label for pool in state.rules.pools}
+    for id_, group in groupby(tracks(state), lambda track: track.id):
+        shown = list(group)
+        ((usual, count),) = Counter(track.value for track in shown).most_common(1)
+        if count == 1 or len(shown) < pairs:
+            yield from map(str, shown)
+        else:
+            unusual = [str(track) for track in shown if track.value != usual]
+            yield from unusual
+            yield f"{labels[id_]}, all {'other ' if unusual else ''}opponents: {usual}"
 
 
 class Course(Struct, frozen=True):

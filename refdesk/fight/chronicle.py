@@ -26,7 +26,7 @@ from refdesk.fight.events import (
 )
 from refdesk.formula.numbers import show_signed
 from refdesk.formula.template import sentence
-from refdesk.formula.values import Ref, in_sentence, show
+from refdesk.formula.values import Ref, in_sentence
 from refdesk.formula.working import Line
 
 
@@ -39,6 +39,8 @@ class Exchange(Struct):
     events: list[Event] = field(default_factory=list)
     secrets: list[Declared] = field(default_factory=list)
     """Declarations that are not yet revealed. They are in no post or export."""
+    starts: dict[int, int] = field(default_factory=dict)
+    """By entry, the place of its first event."""
 
     def said(self, *, private: bool = False) -> list[Said]:
         hidden = (Tone.HINT,) if private else (Tone.HINT, Tone.PRIVATE)
@@ -50,26 +52,40 @@ class Exchange(Struct):
     def lines(self, *, checks: bool = True) -> list[Line]:
         return working(self.events, checks=checks)
 
+    def after(self, number: int) -> "Exchange":
+        """Only what came of the entries after this one."""
+        start = next(place for entry, place in self.starts.items() if entry > number)
+        return replace(self, events=self.events[start:])
+
 
 def headlines(events: Sequence[Event]) -> list[Changed]:
     """The changes worth a summary, with repeated ones to the same value merged."""
     merged: dict[tuple[Ref, str], Changed] = {}
     for event in events:
         if isinstance(event, Changed) and event.is_headline and not event.quiet:
-            earlier = merged.get((event.owner, event.key), event)
-            is_cost = earlier.is_cost and event.is_cost
-            whole = replace(event, before=earlier.before, cause=None, is_cost=is_cost)
-            merged[event.owner, event.key] = whole
+            earlier = merged.get((event.owner, event.key))
+            whole = _merged(earlier, event) if earlier else event
+            merged[event.owner, event.key] = replace(whole, cause=None)
     return [change for change in merged.values() if change.before != change.after]
+
+
+def _merged(first: Changed, then: Changed) -> Changed:
+    """A limit is worth a word only if both pushed the value toward it."""
+    is_one_way = (first.amount or 0) * (then.amount or 0) > 0
+    return replace(
+        then,
+        before=first.before,
+        is_cost=first.is_cost and then.is_cost,
+        cut_off=first.cut_off + then.cut_off if is_one_way else 0,
+    )
 
 
 def brief(change: Changed) -> str:
     """`Rusk −175 HP → 575`"""
-    after = show(change.after, change.type)
-    if change.difference is None:
-        return f"{change.title} → {after}"
-    amount = f"{show_signed(change.difference)} {in_sentence(change.label)}"
-    return f"{change.owner_name} {amount} → {after}".strip()
+    if change.amount is None:
+        return f"{change.title} → {change.outcome}"
+    amount = f"{show_signed(change.amount)} {in_sentence(change.label)}"
+    return f"{change.owner_name} {amount} → {change.outcome}".strip()
 
 
 class Chronicle:
@@ -91,8 +107,13 @@ class Chronicle:
         return touched
 
     def since(self, number: int) -> Iterator[Exchange]:
-        """The exchanges that entries after `number` had a part in."""
-        return (exchange for exchange in self.exchanges if exchange.last > number)
+        """The exchanges that entries after `number` had a part in.
+
+        An action is given from its beginning. Upkeep is only a string of news, so none is repeated.
+        """
+        for exchange in self.exchanges:
+            if exchange.last > number:
+                yield exchange.after(number) if exchange.purpose is Purpose.UPKEEP else exchange
 
     def _take(self, event: Event) -> int:
         if isinstance(event, RoundBegan):
@@ -114,6 +135,7 @@ class Chronicle:
         return len(self.exchanges)
 
     def _append(self, exchange: Exchange, event: Event) -> None:
+        exchange.starts.setdefault(self._entries, len(exchange.events))
         exchange.events.append(event)
         exchange.last = self._entries
 

@@ -39,7 +39,7 @@ def start(rules: Ruleset, setup: Setup) -> Played:
         )
     if not 1 <= len(setup.entrants) <= MOST_FIGHTERS:
         raise InputError(f"A fight takes 1 to {MOST_FIGHTERS} fighters.")
-    run = Run(State(rules, read_rulings(rules, setup.rulings), kind))
+    run = Run(State(rules, read_rulings(rules, setup.rulings), kind, date=setup.date))
     state = run.state
     for entrant in setup.entrants:
         referee.bring_in(run, entrant)

@@ -105,7 +105,9 @@ class Rolled(Struct, frozen=True):
         if dice.bonus:
             sum_ += f" {'+' if dice.bonus > 0 else '−'} {show_number(magnitude(dice.bonus))}"
         total = show_number(self.total)
-        source = f"{dice.who.name}'s {dice}, {'entered' if self.entered else 'rolled here'}"
+        source = (
+            f"{possessive(dice.who.name)} {dice}, {'entered' if self.entered else 'rolled here'}"
+        )
         roll = Line(dice.title, source, "" if sum_ == total else sum_, total, Role.ROLL)
         return [*bonus, roll] if bonus and (bonus[-1].figures or bonus[-1].notes) else [roll]
 
@@ -126,6 +128,8 @@ class Changed(Struct, frozen=True, gc=False):
     is_headline: bool = False
     """It belongs in the log's summary, as well as in the working."""
     quiet: bool = False
+    cut_off: Number = 0
+    """The part of the amount that the pool's limit stopped."""
 
     @property
     def title(self) -> str:
@@ -138,6 +142,19 @@ class Changed(Struct, frozen=True, gc=False):
         if isinstance(self.before, bool) or not isinstance(self.before, Number):
             return None
         return self.after - self.before if isinstance(self.after, Number) else None
+
+    @property
+    def amount(self) -> Number | None:
+        """What was dealt or given, whether or not the pool could take it all."""
+        return None if self.difference is None else self.difference + self.cut_off
+
+    @property
+    def outcome(self) -> str:
+        """The new value, and why if the amount does not lead to it: `0 (had only 466)`."""
+        after = show(self.after, self.type)
+        if self.cut_off < 0:
+            return f"{after} (had only {show(self.before, self.type)})"
+        return f"{after} (the maximum)" if self.cut_off else after
 
     def lines(self) -> list[Line]:
         if self.quiet:
@@ -160,7 +177,7 @@ class Changed(Struct, frozen=True, gc=False):
                 self.title, limit, f"{sum_} = {show(unbounded, self.type)}", after, Role.SETTING
             )
         verb = "spent" if self.is_cost else "lost" if lost else "gained"
-        return _led_up_to(line, f"{self.label} {verb}", size)
+        return _led_up_to(line, f"{self.title} {verb}", size)
 
 
 def _led_up_to(line: Line, title: str, amount: Worked | None) -> list[Line]:

@@ -13,7 +13,7 @@ from refdesk.fight.steps import take_roll
 from refdesk.formula.numbers import show_number
 from refdesk.formula.template import sentence
 from refdesk.formula.terms import Env
-from refdesk.formula.values import in_sentence, label_for
+from refdesk.formula.values import in_sentence, label_for, possessive
 from refdesk.rules.scene import Fighter
 from refdesk.rules.steps import Action, Moment
 
@@ -38,14 +38,16 @@ def act(run: Run, entry: Act, *, at_once: bool = False) -> Act:
     inputs = read_inputs(run, action.inputs, entry.inputs, names, action.label)
     names, vetting = work_lets(run, action, {**names, **inputs.values})
     vetting += vet(run, action, names, inputs.objections, entry.force)
-    if entry.autopilot:
-        vetting.append(Said(sentence("Chosen by the autopilot."), Tone.REFEREE))
     state.memory = {**state.memory, **inputs.remembered}
     is_asked = asked.actions.get(action.id) is action  # or else it may be taken at any time
+    is_answer = is_asked and asked.asking is Asking.ANSWER
+    if entry.autopilot:  # an answer shares its exchange with the action, so it says whose it is
+        chosen = f"{possessive(fighter.name)} answer is chosen" if is_answer else "Chosen"
+        vetting.append(Said(sentence(f"{chosen} by the autopilot."), Tone.REFEREE))
     if is_asked and asked.asking is Asking.DECLARE and not at_once:
         _declare(run, fighter, action, names, vetting)
         return replace(entry, inputs=inputs.written)
-    if is_asked and asked.asking is Asking.ANSWER:
+    if is_answer:
         state.agenda.pop()
         run.then(t.Resume(action.steps), t.Restore(state.names))
         state.names = names

@@ -135,8 +135,13 @@ class Run:
         state, holder, before = self.state, self.holder(owner, key), self.held(owner, key)
         if isinstance(value, Number) and too_large(value):
             raise FormulaError(f"{holder.label} would have more than {MOST_DIGITS} digits.")
+        cut_off: Number = 0
         if isinstance(holder, Pool):
-            value = state.pools[owner, key] = state.bounded(owner, holder, value, self.fuel)
+            wanted = value
+            value = state.pools[owner, key] = state.bounded(owner, holder, wanted, self.fuel)
+            if wanted != value and not is_set:
+                assert isinstance(wanted, Number) and isinstance(value, Number)
+                cut_off = exact(wanted - value)
             quiet = quiet or holder.showing is Showing.NEVER
             headline = holder.showing is Showing.BAR or holder.owner in (PAIR, FIGHT)
         else:
@@ -160,6 +165,7 @@ class Run:
                 is_cost=cost,
                 is_headline=headline,
                 quiet=quiet,
+                cut_off=cut_off,
             )
         )
         if owner.record == FIGHTER:
@@ -194,7 +200,9 @@ class Run:
             return
         worked = test.work(self.env_of(seat))
         if shown:
-            self.events.append(Shown(f"Is {fighter.name} out?", worked, if_ruled=True))
+            self.events.append(
+                Shown(f"Is {fighter.name} out?", worked, is_check=True, if_ruled=True)
+            )
         if worked.holds:
             self.say(fighter.ref, " is out.")
             self.leave(fighter, s.Exit.FELL)

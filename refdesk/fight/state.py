@@ -146,6 +146,7 @@ class Award(Struct, frozen=True, omit_defaults=True):
 class State(Scene):
     entrants: tuple[Entrant, ...] = ()
     """How each fighter came in, by seat."""
+    date: str = ""
     agenda: list[Task] = field(default_factory=list)
     names: Names = field(default_factory=dict)
     """The inputs, rolls and other names of the steps now running."""

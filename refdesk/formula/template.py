@@ -64,7 +64,7 @@ class Template(Struct, frozen=True):
 def read_template(text: str, scope: Scope) -> Template:
     if len(text) > MOST_IN_A_SENTENCE:
         raise FormulaError(f"A sentence may have {MOST_IN_A_SENTENCE:,} characters at most.")
-    pieces = re.split(r"\{([^{}]*)\}", text)
+    pieces = re.split(r"\{([^{}]*)\}", text.rstrip("\n"))
     if any("{" in piece or "}" in piece for piece in pieces[::2]):
         raise FormulaError("A brace is not matched. Put each formula between { and }.")
     parts = (read_formula(p, scope) if i % 2 else p for i, p in enumerate(pieces) if p or i % 2)

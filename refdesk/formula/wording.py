@@ -65,6 +65,27 @@ def figures(worked: Worked) -> str:
     return _figures(worked).text
 
 
+def named_figures(comparison: Worked) -> str:
+    """`cost 20 ≤ mana 120`: the figures, with the name of each side that is a single value."""
+    assert isinstance(comparison.term, Comparison)
+    left, right = (
+        _Phrase(f"{words(side.term, side)} {figures(side)}") if is_named(side) else _figures(side)
+        for side in comparison.parts
+    )
+    return _join(comparison.term, left, right).text
+
+
+def adjustment(worked: Worked) -> str:
+    """`× 2`: what a sum's last operation did."""
+    assert isinstance(worked.term, Arithmetic)
+    operator = worked.term.operator
+    return f"{_SIGNS.get(operator, operator)} {_figures(worked.parts[1]).inside(_ATOM)}"
+
+
+def is_named(worked: Worked) -> bool:
+    return isinstance(taken(worked).term, Local | Member)
+
+
 def fact(test: Worked) -> str:
     """What a test found, as a statement that is true: `Kael's armor is not Heavy`."""
     term = test.term

@@ -6,9 +6,30 @@ from enum import Enum
 from msgspec import Struct
 from msgspec.structs import replace
 
-from refdesk.formula.terms import Choose, Fold, Logic, LookUp, Member, Rounding, Worked
+from refdesk.formula.findings import deciders, finding, is_numeric, numeric_part
+from refdesk.formula.terms import (
+    Arithmetic,
+    Choose,
+    Comparison,
+    Constant,
+    Fold,
+    Logic,
+    LookUp,
+    Member,
+    Rounding,
+    Worked,
+)
 from refdesk.formula.values import Ref, Table, capitalised, show
-from refdesk.formula.wording import fact, figures, is_idle_bonus, taken, words
+from refdesk.formula.wording import (
+    adjustment,
+    fact,
+    figures,
+    is_idle_bonus,
+    is_named,
+    named_figures,
+    taken,
+    words,
+)
 
 RULINGS = Ref("rulings")
 """The owner of a game's rulings. A line names each one that its formula read."""
@@ -33,12 +54,16 @@ class Line(Struct, frozen=True):
     result: str
     role: Role = Role.VALUE
     because: tuple[str, ...] = ()
-    """The facts that picked this reading of the formula."""
+    """The facts that picked this reading of the formula, or that settled a test."""
     rulings: tuple[str, ...] = ()
     inner: "tuple[Line, ...]" = ()
     """The working of the derived values that it uses."""
     is_routine: bool = False
     """A requirement that was met, which a view may give less room."""
+    named: str = ""
+    """For a view without the words: one comparison's figures, as `cost 20 ≤ mana 120`."""
+    bonuses: tuple[str, ...] = ()
+    """For a view without the words: what each `if` brought into the sum, as `× 2: critical`."""
 
     @property
     def link(self) -> str:
@@ -75,23 +100,74 @@ def explain(title: str, worked: Worked) -> list[Line]:
             rounding = replace(rounding, title=f"{title}, rounded {core.term.direction}")
         return [*before, replace(rounding, because=context.because, rulings=context.rulings)]
     lines = [line for part in _roundings(worked) for line in _rounding("Before rounding", part)]
-    result = show(worked.value, worked.term.type)
-    sum_ = figures(worked)
-    words_ = words(core.term, core)
-    line = replace(
-        context,
-        title=title,
-        words="" if words_ in (sum_, result) else words_,
-        figures="" if sum_ == result else sum_,
-        result=result,
-        role=Role.TEST if isinstance(worked.value, bool) else Role.VALUE,
-    )
-    return [*lines, line]
+    line = replace(context, title=title, result=show(worked.value, worked.term.type))
+    if isinstance(worked.value, bool):
+        return [*lines, _test(replace(line, role=Role.TEST), core)]
+    return [*lines, replace(_written(line, core), bonuses=tuple(_bonuses(core)))]
 
 
 def is_ruled(worked: Worked) -> bool:
     """Whether its last line would name a ruling."""
     return any(map(_ruling, _visible(worked)))
+
+
+def _written(line: Line, worked: Worked) -> Line:
+    """The line with the formula's words and figures, where they add something."""
+    sum_, words_ = figures(worked), words(worked.term, worked)
+    is_repeated = words_ in (sum_, line.result) or _asks(line, words_)
+    return replace(
+        line, words="" if is_repeated else words_, figures="" if sum_ == line.result else sum_
+    )
+
+
+def _test(line: Line, test: Worked) -> Line:
+    """Numbers are compared in figures. Whatever else settled the test is given as a reason."""
+    settled_by = list(deciders(test))
+    if not any(isinstance(each.term, Comparison | Logic) for each in (test, *settled_by)):
+        return replace(_written(line, test), figures="")
+    if numeric := numeric_part(test):
+        named = named_figures(numeric) if is_numeric(numeric) else ""
+        line = replace(_written(line, numeric), named=named)
+    found = (finding(e) for e in settled_by if not is_numeric(e) and not _is_only_a_ruling(e))
+    reasons = (reason for reason in (*line.because, *found) if not _asks(line, reason))
+    return replace(line, because=tuple(dict.fromkeys(reasons)))
+
+
+def _asks(line: Line, statement: str) -> bool:
+    """Whether the title is only this statement as a question."""
+    return line.title == f"{capitalised(statement)}?"
+
+
+def _is_only_a_ruling(test: Worked) -> bool:
+    """The line's note on that ruling says it all."""
+    sides = test.parts if isinstance(test.term, Comparison) else (test,)
+    return all(_ruling(side) or isinstance(side.term, Constant) for side in sides)
+
+
+def _bonuses(worked: Worked) -> Iterator[str]:
+    worked = taken(worked)
+    if isinstance(worked.term, Rounding | Member | Fold):
+        return
+    for part in worked.parts:
+        yield from _bonuses(part)
+    is_sum = isinstance(worked.term, Arithmetic) and not is_idle_bonus(worked)
+    if is_sum and (reason := _reason(worked.parts[1])):
+        yield f"{adjustment(worked)}: {reason}"
+
+
+def _reason(bonus: Worked) -> str:
+    """Why an `if` gave this value. Empty if none of its cases held."""
+    if not isinstance(bonus.term, Choose):
+        return ""
+    test, branch = bonus.parts
+    if not test.value:
+        return _reason(branch)
+    settled_by = [each for each in deciders(test) if not _is_only_a_ruling(each)]
+    if not settled_by:
+        return ""
+    if is_named(branch) and not all(map(is_named, settled_by)):
+        return words(branch.term, branch)  # "charge" says more than "charge > 0"
+    return " and ".join(map(fact, settled_by))
 
 
 def _rounding(title: str, worked: Worked) -> list[Line]:

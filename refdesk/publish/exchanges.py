@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from refdesk.fight.chronicle import Exchange
 from refdesk.fight.events import Changed, Purpose, Said, Tone
 from refdesk.formula.numbers import show_signed
-from refdesk.formula.values import in_sentence, show
+from refdesk.formula.values import in_sentence
 from refdesk.formula.working import Line, Role
 from refdesk.publish.document import Ink, Passage, Run, Words, bold, dotted, words
 
@@ -66,30 +67,40 @@ def _amount(change: Changed) -> str:
 
 
 def _total(change: Changed) -> Words:
-    after = show(change.after, change.type)
-    if change.difference is None:
-        return words(f"{change.title} → ", bold(after))
-    amount = bold(show_signed(change.difference), Ink.LOSS if change.difference < 0 else Ink.GAIN)
+    if change.amount is None:
+        return words(f"{change.title} → ", bold(change.outcome))
+    amount = bold(show_signed(change.amount), Ink.LOSS if change.amount < 0 else Ink.GAIN)
     owner = change.owner_name and f"{change.owner_name} "
-    return words(owner, amount, f" {in_sentence(change.label)} → {after}")
+    return words(owner, amount, f" {in_sentence(change.label)} → {change.outcome}")
+
+
+class _Step(NamedTuple):
+    title: str
+    sum: str
+    bonuses: tuple[str, ...]
+
+    def __str__(self) -> str:
+        reasons = f" ({'; '.join(self.bonuses)})" if self.bonuses else ""
+        return f"{self.title} {self.sum}{reasons}"
 
 
 def _brief(exchange: Exchange) -> list[str]:
     """Only the sums and the dice. A rounding, and a sum that only leads up to one, get no title."""
-    steps: list[tuple[str, str]] = []
+    steps: list[_Step] = []
     last_result = None
     for line in _worth_telling(exchange):
-        title, sum_ = steps[-1] if steps else ("", "")
+        title, sum_, bonuses = steps[-1] if steps else _Step("", "", ())
+        bonuses += line.bonuses
         if line.role is Role.ROUNDING and line.figures == last_result:
-            steps[-1] = (title, f"{sum_} → {line.result}")
+            steps[-1] = _Step(title, f"{sum_} → {line.result}", bonuses)
         elif title == _LEAD_IN and line.result == last_result:  # such as a limit that didn't bite
-            steps[-1] = (line.title, sum_)
+            steps[-1] = _Step(line.title, sum_, bonuses)
         elif title == _LEAD_IN:
-            steps[-1] = (line.title, f"{sum_}, then {_sum(line)}")
+            steps[-1] = _Step(line.title, f"{sum_}, then {_sum(line, last_result)}", bonuses)
         else:
-            steps.append((line.title, _sum(line)))
+            steps.append(_Step(line.title, _sum(line, last_result), line.bonuses))
         last_result = line.result
-    return [f"{title} {sum_}" for title, sum_ in steps]
+    return list(map(str, steps))
 
 
 def _worth_telling(exchange: Exchange) -> Iterator[Line]:
@@ -110,5 +121,9 @@ def _is_one_comparison(figures: str) -> bool:
     return any(map(str.isdigit, figures)) and not {"and", "or"} & {*figures.split()}
 
 
-def _sum(line: Line) -> str:
-    return f"{line.figures}, {line.result}" if line.role is Role.TEST else line.sum
+def _sum(line: Line, last_result: str | None) -> str:
+    """A test names what it compares, unless that is the result just given."""
+    if line.role is not Role.TEST:
+        return line.sum
+    follows_on = line.figures.startswith(f"{last_result} ")
+    return f"{line.figures if follows_on else line.named or line.figures}, {line.result}"

@@ -1,10 +1,13 @@
 """A fight as a document: the post of its latest exchanges, its awards, or its whole story."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import pairwise
 
 from refdesk.errors import InputError
 from refdesk.fight.actions import full_stop
-from refdesk.fight.cards import Card, cards, course, tracks
+from refdesk.fight.awards import is_cut_short
+from refdesk.fight.cards import Card, cards, course, tracks_in_brief
 from refdesk.fight.chronicle import Chronicle, Exchange
 from refdesk.fight.entries import Call, Effect, Entry, Lift, Note, Override, Reorder, Roll, Setup
 from refdesk.fight.events import Purpose, RoundBegan, Tone
@@ -22,17 +25,23 @@ _CORRECTION = " The referee has changed something already posted. This post stan
 
 
 def post_document(
-    fight: Fight, since: int = -1, detail: Detail = Detail.BRIEF, *, corrects: bool = False
+    fight: Fight,
+    since: int = -1,
+    detail: Detail = Detail.BRIEF,
+    *,
+    corrects: bool = False,
+    held_until: date | None = None,
 ) -> Document:
     """What has happened after entry `since`, how things stand, and who is next.
 
-    An exchange that was under way at that entry is told from its beginning.
+    An action that was under way at that entry is told from its beginning. `held_until` is the day
+    for which the league is still keeping the result off the sheets.
     """
     told = _told(fight, _exchanges_since(fight, since), detail)
     opening = [_opening(fight)] if since < 0 else []
     if corrects:
         opening.append(d.Paragraph.of(d.bold("Correction."), _CORRECTION))
-    return Document(fight.title, (*opening, *told, *_standing(fight)))
+    return Document(fight.title, (*opening, *told, *_standing(fight), *_hold(fight, held_until)))
 
 
 def exchange_document(fight: Fight, entry: int, detail: Detail = Detail.BRIEF) -> Document:
@@ -45,16 +54,23 @@ def exchange_document(fight: Fight, entry: int, detail: Detail = Detail.BRIEF) -
     return Document(fight.title, (_opening(fight), *_told(fight, exchanges, detail)))
 
 
-def awards_document(fight: Fight, detail: Detail = Detail.BRIEF) -> Document:
+def awards_document(
+    fight: Fight, detail: Detail = Detail.BRIEF, *, held_until: date | None = None
+) -> Document:
     awards = [each for each in Chronicle(fight.log).exchanges if each.purpose is Purpose.AWARD]
     title = d.Title(fight.title, _result(fight), fight.rules.name)
     nothing = "Nothing was awarded." if fight.state.settled else "The awards are not settled yet."
     told = list(_told(fight, awards, detail)) or [d.Paragraph.of(nothing)]
-    return Document(f"Awards, {fight.title}", (title, *told))
+    return Document(f"Awards, {fight.title}", (title, *told, *_hold(fight, held_until)))
 
 
 def fight_document(
-    fight: Fight, number: int | None = None, detail: Detail = Detail.BRIEF, league: str = ""
+    fight: Fight,
+    number: int | None = None,
+    detail: Detail = Detail.BRIEF,
+    league: str = "",
+    *,
+    held_until: date | None = None,
 ) -> Document:
     """The whole fight, with all that someone checking it would ask for."""
     rules, setup = fight.rules, fight.setup
@@ -72,6 +88,7 @@ def fight_document(
         d.Heading("Starting sheets"),
         *_starting_sheets(fight),
         *_told(fight, exchanges, detail),
+        *_hold(fight, held_until),
         *d.section("How things stand", _standing(fight)),
         *_interventions(fight, exchanges),
         *_rulings(fight),
@@ -144,7 +161,7 @@ def _standing(fight: Fight) -> Iterator[Block]:
     everyone = cards(state)
     lines = [_counters(card) for card in everyone]
     if not state.over:
-        lines.append(d.joined(map(str, tracks(state))))
+        lines.append(d.joined(tracks_in_brief(state)))
     prompt = plain(asked.prompt) if asked.asking in (Asking.ANSWER, Asking.ROLL) else ""
     waiting = [text for card in everyone for text in card.waiting]
     *earlier, last = _in_turn([prompt, *waiting] if prompt else waiting) or [""]
@@ -152,6 +169,12 @@ def _standing(fight: Fight) -> Iterator[Block]:
     if asked.who:
         lines.append(d.joined([last, d.italic(f"{asked.summary}.")], " "))
     yield d.Paragraph(d.joined(lines, "\n"))
+
+
+def _hold(fight: Fight, until: date | None) -> Iterator[Block]:
+    if until and fight.state.settled and not fight.state.void:
+        held = d.bold(f"This result is held until {d.long_date(until)}.")
+        yield d.Paragraph.of(held, " Its awards and wounds reach the sheets on that day.")
 
 
 def _in_turn(questions: list[str]) -> list[str]:
@@ -217,11 +240,14 @@ def _rulings(fight: Fight) -> Iterator[Block]:
 
 
 def _overrides(fight: Fight) -> str:
-    count = sum(1 for step in (fight.setup, *fight.entries) if _overrules(step))
+    count = _overrules(fight.setup) + sum(
+        _overrules(played.entry) or (played.state.settled and is_cut_short(before.state))
+        for before, played in pairwise(fight.log)
+    )
     return f"{count or 'no'} override{'' if count == 1 else 's'}"
 
 
-def _overrules(step: Setup | Entry) -> bool:
+def _overrules(step: Setup | Entry | None) -> bool:
     is_forced = bool(getattr(step, "force", ""))
     return is_forced or isinstance(step, Override | Effect | Lift | Reorder | Call)
 

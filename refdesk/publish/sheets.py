@@ -68,6 +68,7 @@ def starting_sheet(state: State, fighter: Fighter) -> Block:
         for id_, field in rules.fields.items()
         if field.form is not Form.LONG_TEXT
         and (sheet.values[id_] or field.default)
+        and not _has_lapsed(state, field, sheet.values[id_])
         and (text := shown(field, sheet.values[id_]))
     )
     lists = (
@@ -83,6 +84,12 @@ def starting_sheet(state: State, fighter: Fighter) -> Block:
     side = fighter.side if sum(f.side == fighter.side for f in state.fighters) > 1 else ""
     name = d.joined([d.bold(fighter.name), side])
     return d.Passage(name, (d.dotted(*values), *lists), tuple(pools))
+
+
+def _has_lapsed(state: State, field: Field, value: Value) -> bool:
+    """Whether it is the day on which some earlier fight's wounds had healed."""
+    is_past = field.form is Form.DATE and str(value) < state.date
+    return is_past and state.rules.between.waits_for(field.id)
 
 
 def _posted(profile: Profile) -> Iterator[Block]:

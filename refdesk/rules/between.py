@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from refdesk.formula.numbers import Number
 from refdesk.formula.template import Template
-from refdesk.formula.terms import Term
+from refdesk.formula.terms import Member, Term
 from refdesk.rules.steps import Rule
 
 BOUT = "past fight"
@@ -105,3 +105,12 @@ class Between(Struct, frozen=True):
     tournaments: TournamentRules | None = None
     active: Term | None = None
     """Whether a fighter is still in the game, and so enters tournaments and can be healing."""
+
+    def waits_for(self, date_id: str) -> bool:
+        """Whether recovery counts the days to this date on the sheet."""
+        return any(_reads(term, f"{date_id}.{DAYS_LEFT}") for term in self.recovery.values())
+
+
+def _reads(term: Term, key: str) -> bool:
+    is_it = isinstance(term, Member) and term.key == key
+    return is_it or any(_reads(each, key) for each in term.branches())

@@ -117,6 +117,41 @@ def test_the_working_shows_the_branch_taken_and_why():
     assert line.as_text() == "Cost (power × 2): 110 × 2 = 220; since kind is Slash"
 
 
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ('kind = "slash"', "Ready? yes; since kind is Slash"),
+        ('"blunt" != kind', "Ready? yes; since kind is Slash (not Blunt)"),
+        ("kind = kind", "Ready? yes; since kind is Slash, and so is kind"),
+        ('kind in ["blunt"]', "Ready? no; since kind is Slash, which is not among [blunt]"),
+        ("spare != none", "Ready? no; since there is no spare"),
+        ("power != none", "Ready? yes; since power is 110"),
+        ('kind != "slash" or power > 0', "Ready? (power > 0): 110 > 0? yes"),
+        ('power > 0 and kind = "slash"', "Ready? (power > 0): 110 > 0? yes; since kind is Slash"),
+        ("not (armed and power > 0)", "Ready? (not (power > 0)): not (110 > 0)? no; since armed"),
+        ("not armed", "Ready? (not armed): no"),
+    ],
+)
+def test_a_test_names_what_it_compared(text, told):
+    (line,) = explain("Ready?", work(text))
+    assert line.as_text() == told
+
+
+def test_a_test_does_not_repeat_its_own_title():
+    (line,) = explain("Kind is Slash?", work('kind = "slash"'))
+    assert line.as_text() == "Kind is Slash? yes"
+
+
+def test_each_bonus_that_applied_has_its_reason():
+    text = '(1 + if(kind = "slash", 10, 0) - if(power < 0, 1, 0)) * if(armed, 2, 1)'
+    (line,) = explain("Chance", work(text))
+    assert line.bonuses == ("+ 10: kind is Slash", "× 2: armed")
+
+
+def test_a_sentence_folded_over_several_lines_ends_in_no_line_break():
+    assert read_template("A hit.\n", scope()).text(env()) == "A hit."
+
+
 def test_a_sentence_shows_values_by_their_labels():
     assert read_template("{kind} for {share}", scope()).text(env()) == "Slash for 50%"
 
