@@ -108,7 +108,7 @@ sheet:
         count: {default: 1, min: 0, about: For an item. How many are carried.}
         duration: {type: whole, optional: true, min: 0, about: Rounds after this one. Empty for the whole fight.}
         damage: {default: 0, min: 0}
-        healing: {default: 0, min: 0}
+        healing: {default: 0, min: 0, aliases: [heals]}
         strength: 0
         defense: 0
         speed: 0

@@ -150,15 +150,18 @@ def fight(
     if kept.drift:
         complain(f"This is the fight as it replays today. {kept.drift}")
     if since is not None:
-        outlet.publish(fights.post_document(kept.fight, since, working))
+        outlet.publish(fights.post_document(kept.fight, since, working, held_until=kept.due))
     elif entry is not None:
         outlet.publish(fights.exchange_document(kept.fight, entry, working))
     elif awards:
-        outlet.publish(fights.awards_document(kept.fight, working))
+        outlet.publish(fights.awards_document(kept.fight, working, held_until=kept.due))
     elif outlet.format == forums.RECORD:
         outlet.send(write_record(kept.fight))
     else:
-        outlet.publish(fights.fight_document(kept.fight, number, working, outlet.league.name))
+        league = outlet.league.name
+        outlet.publish(
+            fights.fight_document(kept.fight, number, working, league, held_until=kept.due)
+        )
 
 
 @export.command()

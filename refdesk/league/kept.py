@@ -81,13 +81,18 @@ class Kept(Struct, frozen=True):
         return Stage.OVER if self.fight.state.over else Stage.OPEN
 
     @property
+    def due(self) -> date | None:
+        """The day that its result is waiting for, unless that is already on the sheets."""
+        return None if self.granted else self.held_until
+
+    @property
     def status(self) -> str:
         """Who is next, or how it ended."""
         if self.void:
             return f"Void: {self.void}"
         status = self.fight.outcome or self.fight.question.summary
-        if self.held_until and self.fight.state.settled and not self.granted:
-            return f"{status}, held until {long_date(self.held_until)}"
+        if self.due and self.fight.state.settled:
+            return f"{status}, held until {long_date(self.due)}"
         return status
 
 

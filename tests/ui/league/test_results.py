@@ -109,8 +109,10 @@ def test_a_result_is_held_by_hand_and_the_hold_lifted(referee, answer, power):
     banner.hold.trigger()
     answer()
     assert ("3 March" in banner.text(), power.value("Kestrel", "credits")) == (True, 0)
+    assert "This result is held until 3 March 2026." in referee.copy_post()
     referee.click(banner.button)
     assert power.value("Kestrel", "credits") == 150
+    assert "held" not in referee.copy_post()
 
 
 def test_a_fight_given_the_wrong_date_is_moved_with_its_result(referee, answer, power, league):

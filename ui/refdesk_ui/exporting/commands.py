@@ -25,18 +25,23 @@ def export_document(desk: Desk, document: Document, file_stem: str) -> ExportDia
 def export_fight(desk: Desk, number: int, entry: int | None = None) -> ExportDialog:
     """Also offers the awards alone, and the exchange of `entry` or else the latest."""
     kept = desk.league.fights.open(number)
-    dialog = export_any_fight(desk, kept.fight, number, entry)
+    dialog = export_any_fight(desk, kept.fight, number, entry, kept.due)
     if kept.drift:
         dialog.caution.say(f"This is the fight as it replays today. {kept.drift}", "warning")
     return dialog
 
 
 def export_any_fight(
-    desk: Desk, fight: Fight, number: int | None = None, entry: int | None = None
+    desk: Desk,
+    fight: Fight,
+    number: int | None = None,
+    entry: int | None = None,
+    held_until: date | None = None,
 ) -> ExportDialog:
     """With no `number`, a fight from outside the league."""
     stem = f"Fight {number}, {fight.title}" if number else fight.title
-    whole = partial(fights.fight_document, fight, number, league=desk.league.name if number else "")
+    league = desk.league.name if number else ""
+    whole = partial(fights.fight_document, fight, number, league=league, held_until=held_until)
     record = partial(write_record, fight)
     subjects = [Subject("Whole fight", stem, whole, has_working=True, record=record)]
     if entry is not None or not fight.state.settled:
@@ -45,7 +50,7 @@ def export_any_fight(
         exchange = partial(fights.exchange_document, fight, entry)
         subjects.append(Subject(label, f"{stem}, entry {entry}", exchange, has_working=True))
     if fight.state.settled:
-        awards = partial(fights.awards_document, fight)
+        awards = partial(fights.awards_document, fight, held_until=held_until)
         subjects.append(Subject("Awards", f"{stem}, awards", awards, has_working=True))
     return _opened(desk, *subjects)
 

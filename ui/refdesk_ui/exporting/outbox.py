@@ -6,7 +6,6 @@ from functools import partial
 from msgspec import Struct
 
 from refdesk.fight.engine import Played
-from refdesk.fight.fight import Fight
 from refdesk.league import League
 from refdesk.league.fights import Kept
 from refdesk.publish.exchanges import Detail
@@ -133,9 +132,11 @@ class Outbox:
         repeats_one = self._sent is not None and self._sent.corrects and not self._has_news(kept)
         forum, detail = usual_forum(self._league), usual_detail(self._league)
         corrects = repeats_one or self._is_outdated(kept)
-        return partial(_draft, kept.fight, since, forum, detail, corrects=corrects)
+        return partial(_draft, kept, since, forum, detail, corrects=corrects)
 
 
-def _draft(fight: Fight, since: int, forum: Forum, detail: Detail, *, corrects: bool) -> Draft:
-    written = posts(post_document(fight, since, detail, corrects=corrects), forum)
+def _draft(kept: Kept, since: int, forum: Forum, detail: Detail, *, corrects: bool) -> Draft:
+    fight = kept.fight
+    document = post_document(fight, since, detail, corrects=corrects, held_until=kept.due)
+    written = posts(document, forum)
     return Draft(since, len(fight.log) - 1, fight.log[-1], forum, detail, written, corrects)
