@@ -19,6 +19,7 @@ class Referee:
         qtbot.addWidget(self.window)
         self.window.show()
         self._activate(self.window)
+        self._settle()  # what waits for the first painting is done long before anyone can click
 
     @property
     def league(self):

@@ -21,7 +21,7 @@ from refdesk.league.challenges import Challenges
 from refdesk.league.condition import Conditions
 from refdesk.league.consequences import Consequences
 from refdesk.league.eligibility import Eligibility
-from refdesk.league.fights import Fights, Kept
+from refdesk.league.fights import Fights
 from refdesk.league.games import Games
 from refdesk.league.history import History
 from refdesk.league.roster import Cause, Roster
@@ -97,11 +97,6 @@ class League:
         Their wounds are added when the fight starts, by its date.
         """
         return self.history.entrant(rules, fighter, side, on)
-
-    def start_scripted(self, rules: Ruleset, setup: Setup) -> Kept:
-        """Begin a fight whose fighters go by name. Those given with a sheet join the roster."""
-        with self.together():
-            return self.fights.start(rules, self.enrolled(rules, setup))
 
     def enrolled(self, rules: Ruleset, setup: Setup) -> Setup:
         """A script's setup, with each of its fighters found on the roster or added to it."""

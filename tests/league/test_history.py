@@ -50,7 +50,7 @@ def test_a_fight_played_late_uses_the_sheets_of_its_date(suits, league):
     set_clock(league, THU)
     suits.edit("A", power=160)
     setup = Setup((Entrant("A"), Entrant("B")), date=str(WED))
-    assert league.start_scripted(suits.rules, setup).fight.entrants[0].sheet["power"] == 130
+    assert league.enrolled(suits.rules, setup).entrants[0].sheet["power"] == 130
 
 
 def test_no_fight_has_a_retrofit_that_was_unfinished_on_its_date(suits, league):

@@ -95,7 +95,7 @@ def test_the_whole_fight_has_its_overrides_and_the_sheet_of_a_late_joiner(duel):
 
 
 def test_nobody_is_next_in_a_void_fight(empty_league, duel):
-    empty_league.start_scripted(duel.rules, duel.setup)
+    empty_league.fights.start(duel.rules, empty_league.enrolled(duel.rules, duel.setup))
     void = empty_league.fights.void(1, "a mix-up").fight
     for document in (post_document(void), fight_document(void)):
         assert text(document).endswith("none of its awards stand: a mix-up.")

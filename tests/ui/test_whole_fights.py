@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton
 
 from driving import Referee, hp, log_text, sums
 from refdesk.league import League
+from refdesk.rules.sheet import read_sheet
 from refdesk_ui.fights.new_fight import NewFightDialog
 
 
@@ -42,6 +43,15 @@ def test_a_first_start_offers_the_sample_league(qtbot, monkeypatch, empty_league
     referee.click(roster.sample_button)
     assert roster.table.isVisible() and len(roster.model.ids) == 17
     assert referee.window.windowTitle() == "Sample league – RefDesk"
+
+
+def test_the_welcome_gives_way_to_a_first_fighter_from_anywhere(qtbot, monkeypatch, empty_league):
+    roster = Referee(qtbot, monkeypatch, empty_league).window.roster()
+    assert roster.sample_button.isVisible()
+    rules = empty_league.games.rules("tub")
+    empty_league.roster.add(rules, "Ada", read_sheet(rules, {}))
+    qtbot.waitUntil(roster.table.isVisible)
+    assert roster.editor.name.text() == "Ada"
 
 
 def test_power_level_from_roster_to_post_and_paper(referee, tmp_path):

@@ -18,7 +18,7 @@ def desk(qtbot, empty_league):
 def duel(empty_league):
     """A fight's entries, with that fight begun as the league's first and none of them made."""
     fight = case("power-level-duel.yaml")
-    empty_league.start_scripted(fight.rules, fight.setup)
+    empty_league.fights.start(fight.rules, empty_league.enrolled(fight.rules, fight.setup))
     return fight.entries
 
 

@@ -44,6 +44,7 @@ class RosterScreen(QStackedWidget):
         self.list.load()
         self._turn_page()
         self.list.moved.connect(self._edit_current)
+        desk.changed.connect(self._end_welcome)
 
     def selected(self) -> list[int]:
         return self.list.selected()
@@ -103,6 +104,11 @@ class RosterScreen(QStackedWidget):
         advice = "This league has no fighters yet. The sample has ready ones for every game."
         import_ = button("Import sheets…", self._import)
         return Empty("Welcome to RefDesk", advice, self.sample_button, new, import_)
+
+    def _end_welcome(self) -> None:
+        """The list is hidden behind the welcome, and a hidden list follows no changes."""
+        if self.currentWidget() is self._welcome and self._desk.league is self._league:
+            self._turn_page()
 
     def _turn_page(self) -> None:
         has_fighters = self.model.ids or not self._league.roster.is_empty()
