@@ -30,8 +30,9 @@ def _sheet(rules: Ruleset) -> Iterator[Block]:
 
 def _fields(fields: list[Field]) -> Iterator[Block]:
     if fields:
-        rows = ((bold(each.label), each.show(each.default), _about(each)) for each in fields)
-        yield Table.of(["Field", "Starts as", "About"], rows)
+        width = 3 if any(map(_about, fields)) else 2
+        rows = ((bold(f.label), f.show(f.default), _about(f))[:width] for f in fields)
+        yield Table.of(["Field", "Starts as", "About"][:width], rows)
 
 
 def _about(field: Field) -> str:

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from refdesk.rules.library import starter_text, user_folder
 from refdesk.rules.sheet import read_sheet
 from refdesk_ui.exporting.dialog import ExportDialog
-from refdesk_ui.rules.screen import CALCULATOR, EDITOR
+from refdesk_ui.rules.screen import CALCULATOR, EDITOR, RulesScreen
 from refdesk_ui.rules.watcher import Watcher
 
 
@@ -47,3 +47,8 @@ def test_a_game_that_does_not_load_can_be_mended(desk, screen):
     screen.editor.code.replace_text("name: Odd\nsheet: {a: 1}")
     screen.editor.save()
     assert screen.game.currentText() == "Odd"
+
+
+def test_it_first_opens_on_the_game_last_played(desk):
+    desk.league.settings.put("last game", "tub")
+    assert RulesScreen(desk).game.picked == "tub"

@@ -130,11 +130,12 @@ def _inline(words: d.Words) -> str:
 
 
 def _table(table: d.Table) -> str:
+    """No cell is left empty: if the last one is, Qt drops the margin of what follows."""
     c = theme.colours()
     head = [tuple(d.words(d.muted(text)) for text in table.header)] if table.header else []
     style = f"padding:4px 22px 4px 0; border-bottom:1px solid {c.border}"
     rows = (
-        "".join(f'<td style="{style}">{_inline(cell)}</td>' for cell in cells)
+        "".join(f'<td style="{style}">{_inline(cell) or "&nbsp;"}</td>' for cell in cells)
         for cells in (*head, *table.rows)
     )
     body = "".join(f"<tr>{cells}</tr>" for cells in rows)

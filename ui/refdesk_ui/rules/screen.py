@@ -57,7 +57,7 @@ class RulesScreen(QWidget):
             self._stack.addWidget(view)
         self.setLayout(column(strip, column(self.notice, self._stack, margin=theme.GAP), gap=0))
         self._list_games()
-        self.game.pick(desk.preferences.value("rules/game"))
+        self.game.pick(desk.preferences.value("rules/game", desk.league.settings.text("last game")))
         self.game.currentIndexChanged.connect(self._show)
         self.tabs.currentChanged.connect(self._show)
         self.editor.saved.connect(self._list_games)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from PySide6.QtCore import QEvent, Qt, QUrl
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 
 from refdesk.formula.values import capitalised
@@ -52,6 +53,11 @@ class WorkingPane(Panel):
 
     def text(self) -> str:
         return self.view.toPlainText()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """Qt scrolls a text to its cursor when it is first shown, and that is at the end."""
+        super().showEvent(event)
+        self.view.verticalScrollBar().setValue(0)
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
